@@ -1,0 +1,27 @@
+cmake_minimum_required(VERSION 3.24)
+project(edgelight VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Live preview of Canny edges, exact with OpenCV, on OpenCL and OpenGL")
+
+option(EDGELIGHT_PROGRAM "Build the program as well as the library" ${PROJECT_IS_TOP_LEVEL})
+option(EDGELIGHT_VIDEO "Read video and cameras, if FFmpeg's libraries are there" ON)
+option(EDGELIGHT_TESTS "Build the tests" OFF)
+option(EDGELIGHT_WERROR "Treat warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+
+include(GNUInstallDirs)
+include(cmake/embed.cmake)
+add_subdirectory(third_party)
+add_compile_options(-Wall -Wextra -Wpedantic $<$<BOOL:${EDGELIGHT_WERROR}>:-Werror>)
+add_subdirectory(src)
+
+if(EDGELIGHT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "compute/opencl.hpp"
+
+namespace edgelight {
+
+/// Every OpenCL device, GPUs first. Throws Error if there is none.
+std::vector<cl::Device> all_devices();
+
+/// The devices that `wanted` allows: an index into all_devices(), a part of a name in any case,
+/// or nothing for all. Throws Error if there is none.
+std::vector<cl::Device> find_devices(std::string_view wanted);
+
+std::string name_of(const cl::Device& device);
+bool is_cpu(const cl::Device& device);
+
+inline cl::Platform platform_of(const cl::Device& device) {
+  return cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>());
+}
+
+/// A context with its one in-order queue. Copies refer to the same two.
+struct Queue {
+  /// `properties` are pairs for clCreateContext, without the platform and the closing zero.
+  explicit Queue(const cl::Device& device, std::vector<cl_context_properties> properties = {});
+
+  cl::Device device;
+  cl::Context context;
+  cl::CommandQueue commands;
+};
+
+}  // namespace edgelight

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "compute/kernels.hpp"
+#include "compute/settings.hpp"
+
+namespace edgelight {
+
+/// Launches the kernels of kernels/front.cl, which all start with gray and blur.
+class Front {
+ public:
+  explicit Front(Kernels& kernels);
+
+  /// `rest` are the arguments that follow the common ones.
+  template <class... Args>
+  void launch(KernelName name, const Surface& source, const Settings& settings, const Args&... rest) {
+    const Variant variant(settings, source);
+    const Geometry geometry = kernels_.geometry(variant);
+    const int reach = load_taps(settings.blur, geometry);
+    kernels_.launch(name, variant, geometry.blocks(source.size()), source.memory(), pitch_of(source),
+                    as_int2(source.size()), gray_weights(settings.gray, source.format()), taps_,
+                    reach, cl::Local(geometry.scratch_bytes(reach)), rest...);
+  }
+
+ private:
+  /// Returns the taps' reach. Writes to the device only when sigma has changed.
+  int load_taps(double sigma, const Geometry& geometry);
+
+  Kernels& kernels_;
+  cl::Buffer taps_;
+  double sigma_ = 0;
+  int reach_ = 0;
+};
+
+}  // namespace edgelight

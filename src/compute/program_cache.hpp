@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "compute/devices.hpp"
+
+namespace edgelight {
+
+/// Builds a program, or loads it from $XDG_CACHE_HOME/edgelight. A cache that is damaged or cannot
+/// be written only costs time. Throws Error with the compiler's log.
+cl::Program build_program(const Queue& queue, const std::string& source, const std::string& options);
+
+}  // namespace edgelight
