@@ -4,6 +4,7 @@ project(edgelight VERSION 0.1.0 LANGUAGES C CXX
 
 option(EDGELIGHT_PROGRAM "Build the program as well as the library" ${PROJECT_IS_TOP_LEVEL})
 option(EDGELIGHT_VIDEO "Read video and cameras, if FFmpeg's libraries are there" ON)
+option(EDGELIGHT_MORE_FORMATS "Read WebP, TIFF, HEIC and AVIF, if their libraries are there" ON)
 option(EDGELIGHT_TESTS "Build the tests" OFF)
 option(EDGELIGHT_WERROR "Treat warnings as errors" OFF)
 
@@ -12,6 +13,7 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
 endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 

@@ -55,7 +55,6 @@ INLINE uint mask_bits(mask m) {
 #elif APERTURE == 3 || (APERTURE == 5 && !NORM_L2)
 
 // GPUs do twice as much in floats as in integers, and every value here is below 2^24.
-#define FLOAT_LANES 1
 typedef float scalar;
 typedef float lane;
 typedef bool mask;

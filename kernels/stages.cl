@@ -32,11 +32,10 @@ INLINE float length_of(Gradient gradient) {
 
 #ifdef BUILD_draw_stage
 // The order is that of edgelight::Stage.
-enum { BLUR = 2, MAGNITUDE, DIRECTION, THIN, CANDIDATES };
+enum { BLUR = 2, MAGNITUDE, DIRECTION, THIN };
 
 // `scale` turns a magnitude into a pixel value.
-kernel void draw_stage(global const uchar* planes, int2 size, int stage, float scale, int low,
-                       int high, TARGET target, int pitch) {
+kernel void draw_stage(global const uchar* planes, int2 size, int stage, float scale,  TARGET target, int pitch) {
   const int x = get_global_id(0), y = get_global_id(1);
   if (x >= size.x) return;
   if (stage == BLUR) {
@@ -49,8 +48,7 @@ kernel void draw_stage(global const uchar* planes, int2 size, int stage, float s
   uint value = min(length_of(gradient) * scale + 0.5f, 255.f);
   if (stage == DIRECTION)  // adding 0 turns -0 into +0
     value = (int)(atan2pi(gradient.dy + 0.f, gradient.dx + 0.f) * 128 + 256.5f) & 255;
-  if (stage == CANDIDATES) value = gradient.magnitude > high ? 255 : gradient.magnitude > low ? 128 : 0;
-  if (stage >= THIN && value && !is_ridge_at(planes, size, x, y, gradient)) value = 0;
+  if (stage == THIN && value && !is_ridge_at(planes, size, x, y, gradient)) value = 0;
   write_gray(target, pitch, x, y, value);
 }
 #endif

@@ -2,12 +2,8 @@
 // weak pixels for less than union-find would take. Whatever it leaves, close.cl decides.
 
 #if IN_ROWS
-#ifndef STRONG_SWEEPS
 #define STRONG_SWEEPS 2
-#endif
-#ifndef RIM_SWEEPS
 #define RIM_SWEEPS 8
-#endif
 
 typedef ulong8 TileRows;
 

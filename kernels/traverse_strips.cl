@@ -21,9 +21,7 @@ INLINE uint gray_word(SOURCE source, int pitch, int x, int y, uint4 weights) {
          gray_of(pixels[2], weights) << 16 | gray_of(pixels[3], weights) << 24;
 }
 
-#ifndef LOADS_IN_FLIGHT
 #define LOADS_IN_FLIGHT (SOURCE_CHANNELS == 1 && !SOURCE_IS_IMAGE ? 10 : 7)
-#endif
 
 // A work-item keeps its column and steps down. Nothing branches between loads, so they overlap.
 INLINE void load_gray(SOURCE source, int pitch, int2 size, uint4 weights, Patch gray) {
@@ -116,26 +114,13 @@ INLINE void blur(Patch gray, constant uint* taps, int reach, int2 size, Patch sm
 // ---- Gradient and suppression ------------------------------------------------------------------
 
 #define STRIP_WIDTH 8
-#ifndef STRIP_HEIGHT
 #define STRIP_HEIGHT 4
-#endif
 #define STRIPS_ACROSS (TILE_WIDTH / STRIP_WIDTH)
 
 // A strip's row, and one more pixel on either side.
 typedef struct {
   lane dx[STRIP_WIDTH + 2], dy[STRIP_WIDTH + 2], magnitude[STRIP_WIDTH + 2];
 } GradientRow;
-
-INLINE lane byte_as_lane(uint word, int byte) {
-#if FLOAT_LANES && defined(__NV_CL_C_VERSION) && !defined(X_NO_PRMT)
-  // One instruction drops the byte into the mantissa of 2^15. Sobel's differences cancel the 2^15.
-  uint bits;
-  asm("prmt.b32 %0, %1, 0x47000000, %2;" : "=r"(bits) : "r"(word), "r"(0x7404 | byte << 4));
-  return as_float(bits);
-#else
-  return word >> 8 * byte & 255;
-#endif
-}
 
 // `corner` is the strip's margin in the top row of the Sobel window. (x, y) is its first pixel.
 INLINE void gradient_row(local const uchar* corner, int x, int y, int2 size, GradientRow* out) {
@@ -154,7 +139,7 @@ INLINE void gradient_row(local const uchar* corner, int x, int y, int2 size, Gra
 #pragma unroll
       for (int k = 0; k < APERTURE * APERTURE; ++k) {
         const int column = k / APERTURE, row = k % APERTURE, byte = MARGIN - HALO + i + column;
-        window[column][row] = byte_as_lane(words[row][byte / 4], byte % 4);
+        window[column][row] = words[row][byte / 4] >> byte % 4 * 8 & 255;
       }
       Gradient gradient = sobel(window);
       if (channel > 0) gradient = steeper((Gradient){out->dx[i], out->dy[i], out->magnitude[i]}, gradient);

@@ -5,16 +5,67 @@ target_include_directories(edgelight_internals SYSTEM INTERFACE ${OPENCL_HPP_DIR
   $<TARGET_PROPERTY:edgelight_glad,INTERFACE_INCLUDE_DIRECTORIES>)
 target_compile_definitions(edgelight_internals INTERFACE
   CL_HPP_ENABLE_EXCEPTIONS CL_HPP_MINIMUM_OPENCL_VERSION=120 CL_HPP_TARGET_OPENCL_VERSION=120
-  CL_TARGET_OPENCL_VERSION=300 CL_USE_DEPRECATED_OPENCL_1_2_APIS EGL_NO_X11
+  CL_TARGET_OPENCL_VERSION=300 CL_USE_DEPRECATED_OPENCL_1_2_APIS EGL_NO_X11 GLFW_INCLUDE_NONE
   EDGELIGHT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(edgelight_internals INTERFACE fmt::fmt OpenCL::OpenCL)
 
 # ---- The library ---------------------------------------------------------------------------------
 
 file(GLOB library_sources CONFIGURE_DEPENDS
-     base/*.cpp compute/*.cpp gl/*.cpp interop/*.cpp edgelight/*.cpp image/image.cpp image/convert.cpp)
+  base/*.cpp compute/*.cpp edgelight/*.cpp gl/*.cpp interop/*.cpp image/image.cpp image/convert.cpp)
+list(FILTER library_sources EXCLUDE REGEX "/gl/(window|headless).cpp$")
 file(GLOB kernels CONFIGURE_DEPENDS ../kernels/*.cl)
+
 add_library(edgelight STATIC ${library_sources} $<TARGET_OBJECTS:edgelight_glad>)
 add_library(edgelight::edgelight ALIAS edgelight)
-edgelight_embed(edgelight embedded_library_file ${kernels})
-target_link_libraries(edgelight PRIVATE $<BUILD_INTERFACE:edgelight_internals>)
+edgelight_embed(edgelight embedded_library_file ${kernels} shaders/cover.vert shaders/gray.frag)
+target_compile_features(edgelight PUBLIC cxx_std_20)
+target_include_directories(edgelight INTERFACE
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+# A project that adds this one as a subdirectory sees the public headers, and no others.
+file(MAKE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/include")
+file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/edgelight" "${CMAKE_CURRENT_BINARY_DIR}/include/edgelight" SYMBOLIC)
+# Mesa, ROCm and Intel look for GLX and EGL among the program's own symbols when they share.
+target_link_libraries(edgelight PRIVATE $<BUILD_INTERFACE:edgelight_internals>
+  fmt::fmt OpenCL::OpenCL OpenGL::GLX OpenGL::EGL Threads::Threads ${CMAKE_DL_LIBS})
+
+if(NOT EDGELIGHT_PROGRAM)
+  return()
+endif()
+
+# ---- What the program and the tests share --------------------------------------------------------
+
+file(GLOB part_sources CONFIGURE_DEPENDS bench/*.cpp gl/*.cpp image/*.cpp source/*.cpp view/*.cpp)
+list(REMOVE_ITEM part_sources ${library_sources})
+list(FILTER part_sources EXCLUDE REGEX "/(webp|tiff|heif|no_ffmpeg).cpp$")
+
+add_library(edgelight_parts STATIC ${part_sources})
+edgelight_embed(edgelight_parts embedded_program_file assets/sample.png shaders/view.frag
+  "${EDGELIGHT_FONT_DIR}/Inter-Regular.otf" "${EDGELIGHT_FONT_DIR}/Inter-SemiBold.otf")
+target_link_libraries(edgelight_parts PUBLIC
+  edgelight edgelight_internals glfw CLI11::CLI11 nlohmann_json::nlohmann_json PkgConfig::codecs)
+
+foreach(format webp tiff heif)
+  string(TOUPPER ${format} upper)
+  set_property(SOURCE image/decode.cpp APPEND PROPERTY COMPILE_DEFINITIONS
+    EDGELIGHT_HAS_${upper}=$<TARGET_EXISTS:PkgConfig::${format}>)
+  if(TARGET PkgConfig::${format})
+    target_sources(edgelight_parts PRIVATE image/${format}.cpp)
+    target_link_libraries(edgelight_parts PRIVATE PkgConfig::${format})
+  endif()
+endforeach()
+
+if(TARGET PkgConfig::ffmpeg)
+  file(GLOB ffmpeg_sources CONFIGURE_DEPENDS source/ffmpeg/*.cpp)
+  target_sources(edgelight_parts PRIVATE ${ffmpeg_sources})
+  target_link_libraries(edgelight_parts PRIVATE PkgConfig::ffmpeg)
+else()
+  target_sources(edgelight_parts PRIVATE source/no_ffmpeg.cpp)
+endif()
+
+# ---- The program ---------------------------------------------------------------------------------
+
+file(GLOB program_sources CONFIGURE_DEPENDS cli/*.cpp viewer/*.cpp)
+add_executable(edgelight_program ${program_sources})
+set_target_properties(edgelight_program PROPERTIES OUTPUT_NAME edgelight)
+target_link_libraries(edgelight_program PRIVATE edgelight_parts edgelight_imgui)

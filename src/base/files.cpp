@@ -65,6 +65,12 @@ Bytes read_file(const fs::path& path, std::size_t limit) {
   return bytes;
 }
 
+void make_folder(const fs::path& path) {
+  std::error_code error;
+  if (!path.empty()) fs::create_directories(path, error);
+  if (error) fail("{}: {}", path.string(), error.message());
+}
+
 void check_writable(const fs::path& path, IfExists if_exists) {
   if (is_standard_stream(path)) return;
   std::error_code missing;

@@ -43,6 +43,9 @@ std::string ending_of(const fs::path& path);
 /// Reads a file, or standard input, up to its end or to `limit` bytes.
 Bytes read_file(const fs::path& path, std::size_t limit = SIZE_MAX);
 
+/// Makes a folder and those above it, where they are missing.
+void make_folder(const fs::path& path);
+
 enum class IfExists { refuse, replace };
 
 /// Throws if the file exists and may not be replaced.

@@ -28,10 +28,8 @@ void Analyzer::load(const Surface& source, const Settings& settings) {
 
 void Analyzer::draw(Stage stage, const Surface& target) {
   const auto& [variant, settings, size] = loaded_.value();
-  const Thresholds thresholds = integer_thresholds(settings);
   kernels_.launch(KernelName::draw_stage, variant.writing(target), size, planes_.get(), as_int2(size),
-                  static_cast<cl_int>(stage), scale_of(settings.aperture), thresholds.low,
-                  thresholds.high, target.memory(), pitch_of(target));
+                  static_cast<cl_int>(stage), scale_of(settings.aperture), target.memory(), pitch_of(target));
 }
 
 Histogram Analyzer::histogram() {
@@ -50,7 +48,7 @@ Histogram Analyzer::histogram() {
   return histogram;
 }
 
-PixelFacts Analyzer::inspect(Point at) {
+PixelFacts Analyzer::inspect(Point at, Thresholds thresholds) {
   const auto& [variant, settings, size] = loaded_.value();
   struct {
     cl_int smoothed, dx, dy, magnitude, is_ridge;
@@ -60,7 +58,6 @@ PixelFacts Analyzer::inspect(Point at) {
                   cl_int2{{at.x, at.y}}, answer);
   kernels_.queue().commands.enqueueReadBuffer(answer, CL_TRUE, 0, sizeof raw, &raw);
 
-  const Thresholds thresholds = integer_thresholds(settings);
   const int divisor = aperture_divisor(settings.aperture);
   const Candidate candidate = raw.magnitude <= thresholds.low    ? Candidate::flat
                               : raw.is_ridge == 0                ? Candidate::suppressed

@@ -27,13 +27,13 @@ class Analyzer {
   /// Smooths a source. The other calls work on that, and no longer need the source. Does not wait.
   void load(const Surface& source, const Settings& settings);
 
-  /// A stage from blur to candidates. Does not wait.
+  /// A stage from blur to thin. Does not wait.
   void draw(Stage stage, const Surface& target);
 
   /// Counts an even sample of at least 65,536 pixels. Blocks.
   Histogram histogram();
-  /// Blocks.
-  PixelFacts inspect(Point at);
+  /// Blocks. The thresholds may have changed since load().
+  PixelFacts inspect(Point at, Thresholds thresholds);
 
  private:
   struct Loaded {

@@ -7,16 +7,6 @@
 #include "base/fail.hpp"
 
 namespace edgelight {
-namespace {
-
-cl::Context make_context(const cl::Device& device, std::vector<cl_context_properties> properties) {
-  properties.insert(properties.end(), {CL_CONTEXT_PLATFORM,
-                                       reinterpret_cast<cl_context_properties>(platform_of(device)()), 0});
-  return {device, properties.data()};
-}
-
-}  // namespace
-
 std::vector<cl::Device> all_devices() {
   std::vector<cl::Platform> platforms;
   try {
@@ -70,9 +60,14 @@ bool is_cpu(const cl::Device& device) {
   return (type & CL_DEVICE_TYPE_CPU) != 0 && (type & CL_DEVICE_TYPE_GPU) == 0;
 }
 
+std::vector<cl_context_properties> context_properties(const cl::Device& device, std::vector<cl_context_properties> pairs) {
+  pairs.insert(pairs.end(), {CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(platform_of(device)()), 0});
+  return pairs;
+}
+
 Queue::Queue(const cl::Device& device, std::vector<cl_context_properties> properties)
     : device(device),
-      context(make_context(device, std::move(properties))),
-      commands(context, device, getenv("X_NOPROF") ? 0 : CL_QUEUE_PROFILING_ENABLE) {}
+      context(device, context_properties(device, std::move(properties)).data()),
+      commands(context, device, CL_QUEUE_PROFILING_ENABLE) {}
 
 }  // namespace edgelight

@@ -22,9 +22,11 @@ inline cl::Platform platform_of(const cl::Device& device) {
   return cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>());
 }
 
+/// Adds the device's platform and the closing zero to pairs of a context's properties.
+std::vector<cl_context_properties> context_properties(const cl::Device& device, std::vector<cl_context_properties> pairs);
+
 /// A context with its one in-order queue. Copies refer to the same two.
 struct Queue {
-  /// `properties` are pairs for clCreateContext, without the platform and the closing zero.
   explicit Queue(const cl::Device& device, std::vector<cl_context_properties> properties = {});
 
   cl::Device device;

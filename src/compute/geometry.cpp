@@ -26,14 +26,12 @@ Limits limits_of(const cl::Device& device) {
 
 Geometry::Geometry(const Limits& limits, int aperture, int channels)
     : traversal_(limits.traversal), aperture_(aperture), channels_(channels) {
-  if (getenv("X_TILE")) tile_height_ = atoi(getenv("X_TILE"));
   while (local_bytes() > limits.local_bytes) {
     if (tile_height_ == min_tile_height) fail("the OpenCL device has too little local memory");
     tile_height_ /= 2;
   }
   if (!in_rows()) {
     group_size_ = std::min(tile_bricks(), static_cast<int>(std::bit_floor(limits.group_size)));
-    if (getenv("X_GROUP")) group_size_ = atoi(getenv("X_GROUP"));
   }
 }
 

@@ -72,7 +72,6 @@ std::string options_of(KernelName name, const Recipe& recipe, const Variant& var
   }
   if (recipe.uses_source) options += memory("SOURCE", variant.source);
   if (variant.target.channels > 0) options += memory("TARGET", variant.target);
-  if (getenv("X_FLAGS")) options += std::string(" ") + getenv("X_FLAGS");
   return options;
 }
 

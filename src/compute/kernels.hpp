@@ -52,8 +52,19 @@ class Kernels {
     enqueue(compiled, grid);
   }
 
-  /// While `events` is not null, each launch adds its event to it.
-  void record_into(std::vector<cl::Event>* events) { events_ = events; }
+  /// Collects an event for each launch while it lives.
+  class Recording {
+   public:
+    explicit Recording(Kernels& kernels) : kernels_(kernels) { kernels.events_ = &launches_; }
+    Recording(const Recording&) = delete;
+    Recording& operator=(const Recording&) = delete;
+    ~Recording() { kernels_.events_ = nullptr; }
+    const std::vector<cl::Event>& launches() const { return launches_; }
+
+   private:
+    Kernels& kernels_;
+    std::vector<cl::Event> launches_;
+  };
 
   /// How many variants have been needed so far.
   std::size_t compiled_count() const { return compiled_.size(); }

@@ -5,25 +5,34 @@
 #include "base/fail.hpp"
 
 namespace edgelight {
+namespace {
+
+// Some stages are a later one with a step made idle: no blur, or no room between the thresholds.
+Settings settings_for(Stage stage, Settings settings) {
+  if (stage == Stage::gray) settings.blur = 0;
+  if (stage == Stage::candidates) settings.low = settings.high = std::min(settings.low, settings.high);
+  if (stage == Stage::strong) settings.low = settings.high = std::max(settings.low, settings.high);
+  return settings;
+}
+
+}  // namespace
 
 void Pipeline::enqueue(const Surface& source, const Settings& settings,
                        std::span<const Target> targets, Analyze analyze) {
   check(settings);
   const auto needs_analyzer = [](const Target& target) {
-    return target.stage >= Stage::blur && target.stage <= Stage::candidates;
+    return target.stage >= Stage::blur && target.stage <= Stage::thin;
   };
   for (const auto& [stage, surface] : targets) {
     if (surface.size() != source.size()) fail("the source and the target differ in size");
-    if (stage == Stage::edges) {
-      detector_.enqueue(source, settings, surface);
+    if (stage >= Stage::candidates) {
+      detector_.enqueue(source, settings_for(stage, settings), surface);
     } else if (stage == Stage::source) {
       kernels_.launch(KernelName::copy_source, Variant({}, source).writing(surface), source.size(),
                       source.memory(), pitch_of(source), as_int2(source.size()),
                       static_cast<cl_int>(is_bgr(source.format())), surface.memory(), pitch_of(surface));
     } else if (stage == Stage::gray) {
-      Settings sharp = settings;
-      sharp.blur = 0;
-      analyzer_.load(source, sharp);
+      analyzer_.load(source, settings_for(stage, settings));
       analyzer_.draw(Stage::blur, surface);
     }
   }

@@ -71,7 +71,6 @@ cl::Program build_program(const Queue& queue, const std::string& source, const s
     fail("{} could not compile the kernels:\n{}", name_of(device),
          program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device));
   }
-  if (getenv("X_LOG")) fmt::print("{}\n", program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device));
   if (file) store(program, *file);
   return program;
 }

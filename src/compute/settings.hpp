@@ -25,12 +25,13 @@ enum class Stage {
   magnitude,   ///< The gradient's length, divided by aperture_gain(), up to 255.
   direction,   ///< The gradient's angle in 256ths of a turn, clockwise from the right.
   thin,        ///< The magnitude where it survives suppression.
-  candidates,  ///< What survives the thresholds too: 255 if strong, 128 if weak.
+  candidates,  ///< 255 where that is above the low threshold.
+  strong,      ///< 255 where it is above the high one.
   edges,
 };
 template <>
 inline constexpr auto names<Stage> =
-    std::array{"source", "gray", "blur", "magnitude", "direction", "thin", "candidates", "edges"};
+    std::array{"source", "gray", "blur", "magnitude", "direction", "thin", "candidates", "strong", "edges"};
 
 /// Whether Canny runs on three channels.
 constexpr bool in_colour(Gray gray, PixelFormat source) {
@@ -59,6 +60,12 @@ Thresholds integer_thresholds(const Settings& settings);
 
 /// A factor for each stored channel in 32768ths, then the rounding term. Gray::none picks red.
 std::array<std::uint32_t, 4> gray_weights(Gray gray, PixelFormat format);
+
+/// One pixel's gray by those weights.
+inline int gray_of(std::span<const std::uint8_t> pixel, const std::array<std::uint32_t, 4>& weights) {
+  if (pixel.size() == 1) return pixel[0];
+  return static_cast<int>(pixel[0] * weights[0] + pixel[1] * weights[1] + pixel[2] * weights[2] + weights[3]) >> 15;
+}
 
 /// The blur's taps in 256ths, from the centre outward, without the zeros at the end.
 std::vector<std::uint32_t> blur_taps(double sigma);

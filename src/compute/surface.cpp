@@ -37,6 +37,14 @@ void Surface::write(const Queue& queue, ImageView pixels) {
                                         0, pixels.stride(), 0, pixels.row(0).data());
 }
 
+void Surface::write(const Queue& queue, std::span<const std::uint8_t> padded) const {
+  queue.commands.enqueueWriteBuffer(buffer(), CL_TRUE, 0, bytes(), padded.data());
+}
+
+void Surface::read(const Queue& queue, std::span<std::uint8_t> padded) const {
+  queue.commands.enqueueReadBuffer(buffer(), CL_TRUE, 0, bytes(), padded.data());
+}
+
 Image Surface::read(const Queue& queue) const {
   Image image(format_, size_);
   queue.commands.enqueueReadBufferRect(buffer(), CL_TRUE, origin, origin, region_of(image.view()),

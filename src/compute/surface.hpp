@@ -35,6 +35,9 @@ class Surface {
   /// Both are for buffers, and block until the copy is done. write() fits the buffer first.
   void write(const Queue& queue, ImageView pixels);
   Image read(const Queue& queue) const;
+  /// The same for bytes() bytes that are laid out as the buffer is.
+  void write(const Queue& queue, std::span<const std::uint8_t> padded) const;
+  void read(const Queue& queue, std::span<std::uint8_t> padded) const;
 
  private:
   cl::Memory memory_;

@@ -30,7 +30,7 @@ struct Size {
   int width = 0;
   int height = 0;
   bool operator==(const Size&) const = default;
-  std::size_t area() const { return static_cast<std::size_t>(width) * height; }
+  constexpr std::size_t area() const { return static_cast<std::size_t>(width) * height; }
   bool contains(Point at) const { return at.x >= 0 && at.y >= 0 && at.x < width && at.y < height; }
 };
 

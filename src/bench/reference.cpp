@@ -1,0 +1,139 @@
+#include "bench/reference.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "compute/settings.hpp"
+
+namespace edgelight {
+namespace {
+
+using Values = std::vector<int>;
+
+struct Plane {
+  explicit Plane(Size size) : size(size), values(size.area()) {}
+  int* row(int y) { return &values[static_cast<std::size_t>(y) * size.width]; }
+  const int* row(int y) const { return &values[static_cast<std::size_t>(y) * size.width]; }
+  int or_zero(int x, int y) const { return size.contains({x, y}) ? row(y)[x] : 0; }
+  Size size;
+  Values values;
+};
+
+int replicate(int at, int size) { return std::clamp(at, 0, size - 1); }
+
+int mirror(int at, int size) {
+  const int period = std::max(2 * size - 2, 1);
+  return std::min(std::abs(at) % period, period - std::abs(at) % period);
+}
+
+Plane filtered(const Plane& in, const Values& across, const Values& down, int (*border)(int, int)) {
+  const auto [width, height] = in.size;
+  const int radius = static_cast<int>(across.size()) / 2;
+  Plane out(in.size);
+  Values sums(width + 2 * radius);
+  for (int y = 0; y < height; ++y) {
+    std::ranges::fill(sums, 0);
+    for (int i = 0; const int weight : down) {
+      const int* row = in.row(border(y + i++ - radius, height));
+      for (int x = 0; x < width; ++x) sums[radius + x] += weight * row[x];
+    }
+    for (int x = 1; x <= radius; ++x) {
+      sums[radius - x] = sums[radius + border(-x, width)];
+      sums[radius + width - 1 + x] = sums[radius + border(width - 1 + x, width)];
+    }
+    for (int i = 0; const int weight : across) {
+      std::transform(out.row(y), out.row(y) + width, &sums[i++], out.row(y), [=](int sum, int value) { return sum + weight * value; });
+    }
+  }
+  return out;
+}
+
+Plane smoothed(ImageView image, const Settings& settings, int channel) {
+  const std::size_t step = channels_of(image.format());
+  std::array<std::uint32_t, 4> weights = gray_weights(settings.gray, image.format());
+  if (settings.gray == Gray::none) {
+    weights = {};
+    weights.at(is_bgr(image.format()) ? 2 - channel : channel) = 1 << 15;
+  }
+  Plane gray(image.size());
+  for (int y = 0; y < gray.size.height; ++y) {
+    for (int x = 0; x < gray.size.width; ++x) {
+      gray.row(y)[x] = gray_of(image.row(y).subspan(x * step, step), weights);
+    }
+  }
+  const std::vector<std::uint32_t> half = blur_taps(settings.blur);
+  Values taps(half.rbegin(), half.rend());
+  taps.insert(taps.end(), half.begin() + 1, half.end());
+  Plane blurred = filtered(gray, taps, taps, mirror);
+  for (int& value : blurred.values) value = (value + (1 << 15)) >> 16;
+  return blurred;
+}
+
+struct Gradients {
+  Plane dx;
+  Plane dy;
+  Plane magnitude;
+};
+
+Gradients gradients(ImageView image, const Settings& settings) {
+  const int kind = settings.aperture / 2 - 1;
+  const Values smooth = std::array<Values, 3>{{{1, 2, 1}, {1, 4, 6, 4, 1}, {1, 6, 15, 20, 15, 6, 1}}}.at(kind);
+  const Values derive = std::array<Values, 3>{{{-1, 0, 1}, {-1, -2, 0, 2, 1}, {-1, -4, -5, 0, 5, 4, 1}}}.at(kind);
+  const auto scaled = [&](int sum) { return settings.aperture == 7 ? static_cast<int>(std::lrint(sum / 16.0)) : sum; };
+  Gradients steepest{Plane(image.size()), Plane(image.size()), Plane(image.size())};
+  for (int channel = 0; channel < (in_colour(settings.gray, image.format()) ? 3 : 1); ++channel) {
+    const Plane plane = smoothed(image, settings, channel);
+    const Plane across = filtered(plane, derive, smooth, replicate);
+    const Plane down = filtered(plane, smooth, derive, replicate);
+    for (std::size_t i = 0; i < plane.values.size(); ++i) {
+      const int dx = scaled(across.values[i]);
+      const int dy = scaled(down.values[i]);
+      const int magnitude = settings.norm == Norm::l2 ? dx * dx + dy * dy : std::abs(dx) + std::abs(dy);
+      if (magnitude <= steepest.magnitude.values[i]) continue;
+      steepest.dx.values[i] = dx;
+      steepest.dy.values[i] = dy;
+      steepest.magnitude.values[i] = magnitude;
+    }
+  }
+  return steepest;
+}
+
+bool is_ridge(const Gradients& gradients, int x, int y) {
+  const int dx = gradients.dx.row(y)[x];
+  const int dy = gradients.dy.row(y)[x];
+  const int run = std::abs(dx);
+  const int rise = std::abs(dy) << 15;
+  const auto at = [&](int right, int down) { return gradients.magnitude.or_zero(x + right, y + down); };
+  const int own = at(0, 0);
+  if (rise < 13573 * run) return own > at(-1, 0) && own >= at(1, 0);
+  if (rise > 79109 * run) return own > at(0, -1) && own >= at(0, 1);
+  const int slant = (dx ^ dy) < 0 ? -1 : 1;
+  return own > at(-slant, -1) && own > at(slant, 1);
+}
+
+}  // namespace
+
+Image reference_edges(ImageView image, const Settings& settings) {
+  const Gradients found = gradients(image, settings);
+  const Thresholds thresholds = integer_thresholds(settings);
+  Image edges(PixelFormat::gray, image.size());
+  std::ranges::fill(edges.bytes(), 0);
+  std::vector<Point> to_spread;
+  const auto accept = [&](int x, int y, int threshold) {
+    if (found.magnitude.or_zero(x, y) <= threshold || edges.row(y)[x] != 0 || !is_ridge(found, x, y)) return;
+    edges.row(y)[x] = 255;
+    to_spread.push_back({x, y});
+  };
+  for (int y = 0; y < image.size().height; ++y) {
+    for (int x = 0; x < image.size().width; ++x) accept(x, y, thresholds.high);
+  }
+  while (!to_spread.empty()) {
+    const Point at = to_spread.back();
+    to_spread.pop_back();
+    for (int i = 0; i < 9; ++i) accept(at.x + i % 3 - 1, at.y + i / 3 - 1, thresholds.low);
+  }
+  return edges;
+}
+
+}  // namespace edgelight

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "bench/measure.hpp"
+#include "image/colour.hpp"
+
+namespace edgelight {
+
+struct Report {
+  std::string device;
+  std::string driver;
+  std::string renderer;  ///< Empty if no job needed OpenGL.
+  Settings settings;
+  std::vector<Measurement> results;
+};
+
+inline constexpr std::array<Colour, names<Phase>.size()> phase_colours{
+    {{120, 132, 156}, {240, 170, 70}, {70, 200, 140}, {226, 110, 96}, {96, 156, 240}}};
+
+/// "hand over" for Phase::hand_over.
+std::string label_of(Phase phase);
+
+/// A frame's median, shared out among its phases.
+PhaseTimes shares_us(const Timing& timing);
+
+/// How many times as fast as `readback` a frame is, if that was measured too.
+std::optional<double> speed_up(const Measurement& row, std::span<const Measurement> all);
+
+std::string as_table(const Report& report);
+/// docs/benchmarks.md describes the format.
+std::string as_json(const Report& report);
+/// A stacked bar for each result.
+std::string as_svg(const Report& report);
+
+}  // namespace edgelight

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "base/stopwatch.hpp"
+
+namespace edgelight::cli {
+
+/// Writes "edgelight: MESSAGE" to standard error, in place of any progress bar.
+void say(std::string_view message);
+
+/// A bar on standard error, if that is a terminal.
+class Progress {
+ public:
+  Progress() = default;
+  Progress(const Progress&) = delete;
+  Progress& operator=(const Progress&) = delete;
+  ~Progress();
+
+  /// `part` runs from 0 to 1.
+  void show(double part, std::string_view text);
+
+ private:
+  std::optional<Stopwatch> since_shown_;
+};
+
+/// From the first call on, Ctrl+C and SIGTERM only ask for a stop, so that files can be closed.
+/// A second one ends the program.
+bool interrupted();
+inline constexpr int interrupted_status = 130;
+
+}  // namespace edgelight::cli

@@ -1,0 +1,41 @@
+#include <sched.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+
+#include "cli/arguments.hpp"
+#include "cli/console.hpp"
+
+namespace {
+
+// Linux often wakes all of PoCL's threads on one core, and a launch is over before they are spread
+// out. PoCL can pin them, but only to the first cores, whichever this process may use.
+void pin_pocl_threads() {
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0 && CPU_COUNT(&allowed) == sysconf(_SC_NPROCESSORS_CONF)) {
+    setenv("POCL_AFFINITY", "1", 0);
+  }
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  using namespace edgelight;  // NOLINT(google-build-using-namespace)
+  pin_pocl_threads();
+  std::signal(SIGXFSZ, SIG_IGN);  // A file past its size limit is then an error like a full disk.
+  try {
+    const std::optional<cli::Invocation> invocation = cli::parse_arguments(argc, argv);
+    if (!invocation) return 0;
+    const int status = std::visit([&](const auto& command) { return run(command, invocation->common); }, invocation->command);
+    if (std::fflush(stdout) != 0) fail_with_errno("standard output");
+    return status;
+  } catch (const cli::UsageError& error) {
+    cli::say(error.what());
+    return 2;
+  } catch (const std::exception& error) {
+    cli::say(describe(error));
+    return 1;
+  }
+}

@@ -1,0 +1,27 @@
+#include <fmt/core.h>
+
+#include "base/fail.hpp"
+#include "cli/renderer.hpp"
+#include "image/convert.hpp"
+#include "image/decode.hpp"
+
+namespace edgelight::cli {
+
+int run(const ProbeCommand& command, const Common& common) {
+  const SharedImage image = share(load_image(command.image, common.preset.background));
+  const auto [width, height] = image->size();
+  for (const auto [x, y] : command.points) {
+    if (!image->size().contains({x, y})) fail("{}: {},{} lies outside its {}x{} pixels", command.image, x, y, width, height);
+  }
+  const Image seen = Renderer(common, Stage::source).render(image);
+  for (const Point at : command.points) {
+    const Image pixel = converted(seen.view().crop(at, {1, 1}), PixelFormat::rgba);
+    fmt::print("{} {}", at.x, at.y);
+    for (const int value : pixel.bytes()) fmt::print(" {}", value);
+    for (const int value : pixel.bytes()) fmt::print(" {:.4f}", value / 255.0);
+    fmt::print("\n");
+  }
+  return 0;
+}
+
+}  // namespace edgelight::cli

@@ -1,0 +1,111 @@
+#include "gl/window.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "base/fail.hpp"
+#include "gl/context.hpp"
+#include "image/orientation.hpp"
+
+namespace edgelight::gl {
+namespace {
+
+constexpr Size min_size{320, 240};
+
+[[noreturn]] void fail_to_open() {
+  const char* reason = nullptr;
+  glfwGetError(&reason);
+  fail("cannot open a window: {}", reason != nullptr ? reason : "no reason given");
+}
+
+/// The monitor that holds a point of the desktop.
+GLFWmonitor* monitor_at(Point at) {
+  int count = 0;
+  GLFWmonitor** monitors = glfwGetMonitors(&count);
+  for (GLFWmonitor* monitor : std::span(monitors, count)) {
+    Point corner;
+    glfwGetMonitorPos(monitor, &corner.x, &corner.y);
+    const GLFWvidmode* mode = glfwGetVideoMode(monitor);
+    if (Size{mode->width, mode->height}.contains({at.x - corner.x, at.y - corner.y})) return monitor;
+  }
+  return glfwGetPrimaryMonitor();
+}
+
+}  // namespace
+
+bool has_display() {
+  return std::ranges::any_of(std::array{"DISPLAY", "WAYLAND_DISPLAY"}, [](const char* name) {
+    const char* value = std::getenv(name);
+    return value != nullptr && *value != '\0';
+  });
+}
+
+Window::Library::Library() {
+  if (glfwInit() == GLFW_FALSE) fail_to_open();
+}
+
+Window::Window(Size size, Visible visible) {
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+  glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+  glfwWindowHint(GLFW_DEPTH_BITS, 0);
+  glfwWindowHint(GLFW_STENCIL_BITS, 0);
+  glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
+  glfwWindowHint(GLFW_VISIBLE, visible == Visible::yes ? GLFW_TRUE : GLFW_FALSE);
+  glfwWindowHintString(GLFW_X11_CLASS_NAME, "edgelight");
+  glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "edgelight");
+  window_.reset(glfwCreateWindow(size.width, size.height, "edgelight", nullptr, nullptr));
+  if (!window_) fail_to_open();
+  glfwSetWindowSizeLimits(handle(), min_size.width, min_size.height, GLFW_DONT_CARE, GLFW_DONT_CARE);
+  glfwMakeContextCurrent(handle());
+  load();
+}
+
+Size Window::pixel_size() const {
+  Size size;
+  glfwGetFramebufferSize(handle(), &size.width, &size.height);
+  return size;
+}
+
+float Window::content_scale() const {
+  float scale = 1;
+  glfwGetWindowContentScale(handle(), &scale, nullptr);
+  return scale;
+}
+
+float Window::pixels_per_point() const {
+  int width = 0;
+  glfwGetWindowSize(handle(), &width, nullptr);
+  return width > 0 ? static_cast<float>(pixel_size().width) / static_cast<float>(width) : 1;
+}
+
+void Window::toggle_full_screen() {
+  auto& [x, y] = windowed_corner_;
+  auto& [width, height] = windowed_size_;
+  if (is_full_screen()) return glfwSetWindowMonitor(handle(), nullptr, x, y, width, height, GLFW_DONT_CARE);
+  glfwGetWindowPos(handle(), &x, &y);
+  glfwGetWindowSize(handle(), &width, &height);
+  if (GLFWmonitor* monitor = monitor_at({x + width / 2, y + height / 2})) {
+    const GLFWvidmode* mode = glfwGetVideoMode(monitor);
+    glfwSetWindowMonitor(handle(), monitor, 0, 0, mode->width, mode->height, mode->refreshRate);
+  }
+}
+
+Image Window::screenshot() const {
+  Image image(PixelFormat::rgb, pixel_size());
+  glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
+  glPixelStorei(GL_PACK_ALIGNMENT, 1);
+  glReadPixels(0, 0, image.size().width, image.size().height, GL_RGB, GL_UNSIGNED_BYTE, image.bytes().data());
+  return stood_upright(std::move(image), Orientation::flip);
+}
+
+OffscreenContext::OffscreenContext() {
+  try {
+    if (has_display()) window_.emplace(min_size, Window::Visible::no);
+  } catch (const Error&) {
+    window_.reset();  // A display that cannot be reached is as good as none.
+  }
+  if (!window_) headless_.emplace();
+}
+
+}  // namespace edgelight::gl

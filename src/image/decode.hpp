@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "base/files.hpp"
+#include "edgelight/image.hpp"
+#include "image/colour.hpp"
+
+namespace edgelight {
+
+/// The picture in a file of any known format, upright and opaque: transparency is composed over
+/// `background`. Throws Error with the cause.
+Image decode_image(std::span<const std::uint8_t> file, Colour background = white);
+
+/// The same from a path or standard input. Errors name the file.
+Image load_image(const fs::path& path, Colour background = white);
+
+/// Whether a file starts like a picture. Throws Error if it cannot be read.
+bool is_image_file(const fs::path& path);
+
+/// Whether a name is one that pictures go by.
+bool has_image_ending(const fs::path& path);
+
+}  // namespace edgelight

@@ -1,0 +1,64 @@
+#include <stb_image.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "base/fail.hpp"
+#include "base/owned.hpp"
+#include "image/codecs.hpp"
+
+namespace edgelight {
+namespace {
+
+/// stb_image takes zeros for whatever a file lacks, so its reads are watched.
+struct Reader {
+  FileBytes rest;
+  const char* own_buffer = nullptr;  ///< Reading ahead into this may come up short.
+  bool ran_out = false;
+
+  static int read(void* user, char* out, int wanted) {
+    auto& reader = *static_cast<Reader*>(user);
+    if (reader.own_buffer == nullptr) reader.own_buffer = out;
+    const int count = static_cast<int>(std::min<std::size_t>(wanted, reader.rest.size()));
+    reader.ran_out |= count < (out == reader.own_buffer ? 1 : wanted);
+    std::fill(std::copy_n(reader.rest.begin(), count, out), out + wanted, 0);
+    skip(user, count);
+    return count;
+  }
+  static void skip(void* user, int count) {
+    FileBytes& rest = static_cast<Reader*>(user)->rest;
+    rest = rest.subspan(std::min<std::size_t>(count, rest.size()));
+  }
+  static int at_end(void* user) { return static_cast<Reader*>(user)->rest.empty() ? 1 : 0; }
+};
+constexpr stbi_io_callbacks callbacks{Reader::read, Reader::skip, Reader::at_end};
+
+Image gray_and_alpha_to_rgba(const std::uint8_t* pairs, Size size) {
+  Image image(PixelFormat::rgba, size);
+  for (std::size_t i = 0; std::uint8_t& byte : image.bytes()) {
+    byte = pairs[i / 4 * 2 + i % 4 / 3];
+    ++i;
+  }
+  return image;
+}
+
+}  // namespace
+
+Decoded decode_with_stb(FileBytes file) {
+  Size size;
+  int channels = 0;
+  Reader header{file};
+  if (stbi_info_from_callbacks(&callbacks, &header, &size.width, &size.height, &channels) != 0) {
+    checked_size(size.width, std::abs(std::int64_t{size.height}));  // A BMP's is negative if it is top-down.
+  }
+  Reader reader{file};
+  const Owned<stbi_uc, stbi_image_free> pixels(
+      stbi_load_from_callbacks(&callbacks, &reader, &size.width, &size.height, &channels, 0));
+  if (reader.ran_out) throw Error(cut_off);
+  if (!pixels) fail("it is damaged, or of a rare kind ({})", stbi_failure_reason());
+  if (channels == 2) return {gray_and_alpha_to_rgba(pixels.get(), size)};
+  const PixelFormat format = channels == 1 ? PixelFormat::gray : channels == 3 ? PixelFormat::rgb : PixelFormat::rgba;
+  return {Image(ImageView({pixels.get(), size.area() * channels}, format, size))};
+}
+
+}  // namespace edgelight

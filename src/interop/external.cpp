@@ -1,0 +1,167 @@
+// External memory: OpenGL and OpenCL import the same images, and take turns through two semaphores.
+
+#include <algorithm>
+
+#include "base/fail.hpp"
+#include "gl/context.hpp"
+#include "interop/transport.hpp"
+#include "interop/vulkan.hpp"
+
+namespace edgelight {
+namespace {
+
+// The headers renamed this constant when the extension became final.
+constexpr cl_properties device_handle_list = 0x2051;
+
+struct Functions {
+  explicit Functions(const cl::Platform& platform) {
+    const auto find = [&]<class Function>(Function& function, const char* name) {
+      function = extension_function<Function>(platform, name);
+      if (function == nullptr) fail("the OpenCL driver lacks {}", name);
+    };
+    find(acquire, "clEnqueueAcquireExternalMemObjectsKHR");
+    find(release, "clEnqueueReleaseExternalMemObjectsKHR");
+    find(create_semaphore, "clCreateSemaphoreWithPropertiesKHR");
+    find(release_semaphore, "clReleaseSemaphoreKHR");
+    find(wait, "clEnqueueWaitSemaphoresKHR");
+    find(signal, "clEnqueueSignalSemaphoresKHR");
+  }
+  clEnqueueAcquireExternalMemObjectsKHR_fn acquire = nullptr;
+  clEnqueueReleaseExternalMemObjectsKHR_fn release = nullptr;
+  clCreateSemaphoreWithPropertiesKHR_fn create_semaphore = nullptr;
+  clReleaseSemaphoreKHR_fn release_semaphore = nullptr;
+  clEnqueueWaitSemaphoresKHR_fn wait = nullptr;
+  clEnqueueSignalSemaphoresKHR_fn signal = nullptr;
+};
+
+/// Properties that import `fd` for one device, after any others.
+std::vector<cl_properties> importing(cl_properties handle_type, const Descriptor& fd, const cl::Device& device,
+                                     std::vector<cl_properties> others = {}) {
+  others.insert(others.end(), {handle_type, static_cast<cl_properties>(fd.get()), device_handle_list,
+                               reinterpret_cast<cl_properties>(device()), 0, 0});
+  return others;
+}
+
+/// One Vulkan semaphore, as OpenGL and as OpenCL see it.
+struct Semaphore {
+  Semaphore(vulkan::ExportedSemaphore source, const Queue& queue, const Functions& functions)
+      : exported(std::move(source)), in_cl(nullptr, functions.release_semaphore) {
+    glImportSemaphoreFdEXT(in_gl.id(), GL_HANDLE_TYPE_OPAQUE_FD_EXT, exported.for_gl.release());
+    gl::check("importing a semaphore");
+    const auto properties = importing(CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR, exported.for_cl, queue.device,
+                                      {CL_SEMAPHORE_TYPE_KHR, CL_SEMAPHORE_TYPE_BINARY_KHR});
+    cl_int status = CL_SUCCESS;
+    in_cl.reset(functions.create_semaphore(queue.context(), properties.data(), &status));
+    check_cl(status, "clCreateSemaphoreWithPropertiesKHR");
+    exported.for_cl.release();
+  }
+  vulkan::ExportedSemaphore exported;
+  gl::Semaphore in_gl;
+  std::unique_ptr<std::remove_pointer_t<cl_semaphore_khr>, clReleaseSemaphoreKHR_fn> in_cl;
+};
+
+/// What a texture lies in. A base class, so that it is there before the Link and after it.
+struct ImportedMemory {
+  explicit ImportedMemory(vulkan::ExportedImage source) : exported(std::move(source)) {
+    const GLint dedicated = exported.dedicated ? GL_TRUE : GL_FALSE;
+    glMemoryObjectParameterivEXT(in_gl.id(), GL_DEDICATED_MEMORY_OBJECT_EXT, &dedicated);
+    glImportMemoryFdEXT(in_gl.id(), exported.bytes, GL_HANDLE_TYPE_OPAQUE_FD_EXT, exported.for_gl.release());
+    gl::check("importing memory");
+  }
+  vulkan::ExportedImage exported;
+  gl::MemoryObject in_gl;
+};
+
+struct ExternalLink : ImportedMemory, Link {
+  ExternalLink(const vulkan::Exporter& exporter, const Queue& queue, PixelFormat format, Size size)
+      : ImportedMemory(exporter.make_image(format, size)), Link({format, size, in_gl}) {
+    const cl::ImageFormat layout(format == PixelFormat::gray ? CL_R : CL_RGBA, CL_UNORM_INT8);
+    cl_image_desc shape{};
+    shape.image_type = CL_MEM_OBJECT_IMAGE2D;
+    shape.image_width = size.width;
+    shape.image_height = size.height;
+    const auto properties = importing(CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR, exported.for_cl, queue.device);
+    cl_int status = CL_SUCCESS;
+    const cl::Memory image(clCreateImageWithProperties(queue.context(), properties.data(), CL_MEM_READ_WRITE,
+                                                       &layout, &shape, nullptr, &status), false);
+    check_cl(status, "clCreateImageWithProperties");
+    exported.for_cl.release();
+    surface = Surface(image, format, size);
+  }
+};
+
+class External : public Transport {
+ public:
+  External(const cl::Device& device, const vulkan::Uuid& gpu)
+      : Transport(Queue(device)), functions_(platform_of(device)), exporter_(gpu) {}
+
+  std::unique_ptr<Link> make_link(PixelFormat format, Size size, Access /*access*/) override {
+    return std::make_unique<ExternalLink>(exporter_, queue(), format, size);
+  }
+
+  void hand_over(const Cargo& cargo) override {
+    if (mode_ & 1) {
+    pass_textures(glSignalSemaphoreEXT, gl_done_, cargo);
+    glFlush();
+    pass_semaphore(functions_.wait, gl_done_, "clEnqueueWaitSemaphoresKHR");
+    } else glFinish();
+    pass_memories(functions_.acquire, cargo, "clEnqueueAcquireExternalMemObjectsKHR");
+  }
+
+  void hand_back(const Cargo& cargo) override {
+    pass_memories(functions_.release, cargo, "clEnqueueReleaseExternalMemObjectsKHR");
+    if (mode_ & 2) {
+    pass_semaphore(functions_.signal, kernels_done_, "clEnqueueSignalSemaphoresKHR");
+    queue().commands.flush();
+    pass_textures(glWaitSemaphoreEXT, kernels_done_, cargo);
+    } else queue().commands.finish();
+  }
+
+ private:
+  static void pass_textures(PFNGLSIGNALSEMAPHOREEXTPROC call, const Semaphore& semaphore, const Cargo& cargo) {
+    std::vector textures{cargo.source.texture.id()};
+    for (const Link* target : cargo.targets) textures.push_back(target->texture.id());
+    const std::vector<GLenum> layouts(textures.size(), GL_LAYOUT_GENERAL_EXT);
+    call(semaphore.in_gl.id(), 0, nullptr, textures.size(), textures.data(), layouts.data());
+  }
+
+  void pass_semaphore(clEnqueueWaitSemaphoresKHR_fn call, const Semaphore& semaphore, const char* name) const {
+    cl_semaphore_khr handle = semaphore.in_cl.get();
+    check_cl(call(queue().commands(), 1, &handle, nullptr, 0, nullptr, nullptr), name);
+  }
+
+  void pass_memories(clEnqueueAcquireExternalMemObjectsKHR_fn call, const Cargo& cargo, const char* name) const {
+    std::vector<cl_mem> handles;
+    for (const cl::Memory& memory : memories_of(cargo)) handles.push_back(memory());
+    check_cl(call(queue().commands(), handles.size(), handles.data(), 0, nullptr, nullptr), name);
+  }
+
+  int mode_ = getenv("X_SEM") ? atoi(getenv("X_SEM")) : 3;
+  Functions functions_;
+  vulkan::Exporter exporter_;
+  Semaphore gl_done_{exporter_.make_semaphore(), queue(), functions_};
+  Semaphore kernels_done_{exporter_.make_semaphore(), queue(), functions_};
+};
+
+}  // namespace
+
+std::unique_ptr<Transport> make_external(std::span<const cl::Device> devices) {
+  const auto imports = [](const cl::Device& device) {
+    return has_extension(device, "cl_khr_external_memory_opaque_fd") &&
+           has_extension(device, "cl_khr_external_semaphore_opaque_fd");
+  };
+  if (std::ranges::none_of(devices, imports)) fail("no OpenCL device imports external memory and semaphores");
+  if (GLAD_GL_EXT_memory_object_fd == 0 || GLAD_GL_EXT_semaphore_fd == 0) {
+    fail("the OpenGL driver does not import external memory and semaphores");
+  }
+  vulkan::Uuid gpu{};
+  glGetUnsignedBytei_vEXT(GL_DEVICE_UUID_EXT, 0, gpu.data());
+  for (const cl::Device& device : devices) {
+    vulkan::Uuid own{};
+    const cl_int status = clGetDeviceInfo(device(), CL_DEVICE_UUID_KHR, own.size(), own.data(), nullptr);
+    if (imports(device) && status == CL_SUCCESS && own == gpu) return std::make_unique<External>(device, gpu);
+  }
+  fail("no OpenCL device is the GPU that OpenGL runs on");
+}
+
+}  // namespace edgelight

@@ -1,0 +1,72 @@
+// cl_khr_gl_sharing: OpenCL wraps the textures themselves, and borrows them for each frame.
+
+#include "base/fail.hpp"
+#include "gl/context.hpp"
+#include "interop/transport.hpp"
+
+namespace edgelight {
+namespace {
+
+std::vector<cl_context_properties> gl_properties() {
+  const gl::NativeContext native = gl::native_context();
+  return {CL_GL_CONTEXT_KHR, reinterpret_cast<cl_context_properties>(native.context),
+          native.api == gl::NativeContext::Api::glx ? CL_GLX_DISPLAY_KHR : CL_EGL_DISPLAY_KHR,
+          reinterpret_cast<cl_context_properties>(native.display)};
+}
+
+// The extension string is no guide: NVIDIA shares without listing it, and PoCL accepts the
+// properties without sharing.
+bool drives_gl_context(const cl::Device& device) {
+  const auto query = extension_function<decltype(&clGetGLContextInfoKHR)>(platform_of(device), "clGetGLContextInfoKHR");
+  if (query == nullptr) return false;
+  cl_device_id current = nullptr;
+  const cl_int status = query(context_properties(device, gl_properties()).data(), CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR,
+                              sizeof(cl_device_id), &current, nullptr);
+  return status == CL_SUCCESS && current == device();
+}
+
+class Share : public Transport {
+ public:
+  using Transport::Transport;
+
+  std::unique_ptr<Link> make_link(PixelFormat format, Size size, Access access) override {
+    auto link = std::make_unique<Link>(gl::Texture(format, size));
+    glFinish();
+    const cl::ImageGL image(queue().context, access == Access::kernels_read ? CL_MEM_READ_ONLY : CL_MEM_WRITE_ONLY,
+                            GL_TEXTURE_2D, 0, link->texture.id());
+    link->surface = Surface(image, format, size);
+    return link;
+  }
+
+  void hand_over(const Cargo& cargo) override {
+    if (!implicit_sync_) glFinish();  // glFlush would be a race.
+    const std::vector<cl::Memory> memories = memories_of(cargo);
+    queue().commands.enqueueAcquireGLObjects(&memories);
+  }
+
+  void hand_back(const Cargo& cargo) override {
+    const std::vector<cl::Memory> memories = memories_of(cargo);
+    queue().commands.enqueueReleaseGLObjects(&memories);
+    if (implicit_sync_) {
+      queue().commands.flush();
+    } else {
+      queue().commands.finish();
+    }
+  }
+
+ private:
+  // With this extension, acquire and release order the two sides themselves.
+  bool implicit_sync_ = (has_extension(queue().device, "cl_khr_gl_event") || getenv("X_IMPLICIT")) && !getenv("X_FINISH");
+};
+
+}  // namespace
+
+std::unique_ptr<Transport> make_share(std::span<const cl::Device> devices) {
+  for (const cl::Device& device : devices) {
+    if (drives_gl_context(device)) return std::make_unique<Share>(Queue(device, gl_properties()));
+  }
+  fail("no OpenCL device shares with this {} context",
+       gl::native_context().api == gl::NativeContext::Api::glx ? "GLX" : "EGL");
+}
+
+}  // namespace edgelight

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "base/stopwatch.hpp"
+#include "source/camera_mode.hpp"
+
+namespace edgelight {
+
+/// How a camera's bytes are to be read.
+struct CaptureFormat {
+  CameraMode mode;
+  std::size_t stride = 0;  ///< Of the first plane.
+  bool full_range = false;
+  bool bt709 = false;
+};
+
+struct RawFrame {
+  std::span<const std::uint8_t> bytes;
+  std::uint32_t sequence = 0;  ///< Counts every frame that the camera took.
+  Clock::time_point captured;
+  bool flagged_as_damaged = false;
+};
+
+/// A camera that is streaming.
+class Capture {
+ public:
+  Capture() = default;
+  Capture(const Capture&) = delete;
+  Capture& operator=(const Capture&) = delete;
+  virtual ~Capture() = default;
+
+  virtual CaptureFormat format() const = 0;
+  /// The newest frame, valid until the next call, or nothing if none came in time.
+  /// Throws Error if the camera is gone.
+  virtual std::optional<RawFrame> grab(std::chrono::milliseconds patience) = 0;
+};
+
+}  // namespace edgelight

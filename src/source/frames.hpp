@@ -1,0 +1,55 @@
+#pragma once
+
+#include <optional>
+#include <stop_token>
+
+#include "base/stopwatch.hpp"
+#include "image/shared_image.hpp"
+
+namespace edgelight {
+
+struct Frame {
+  SharedImage image;
+  double time = 0;  ///< Seconds since the stream began.
+  Clock::time_point captured = Clock::now();
+};
+
+/// Frames that never arrived.
+struct Losses {
+  int dropped = 0;
+  int damaged = 0;
+};
+
+/// A video, a camera or the pattern. For one thread at a time.
+class FrameReader {
+ public:
+  FrameReader() = default;
+  FrameReader(const FrameReader&) = delete;
+  FrameReader& operator=(const FrameReader&) = delete;
+  virtual ~FrameReader() = default;
+
+  /// Blocks. Gives nothing at the end, or once a stop is asked for. Throws Error if the source is gone.
+  virtual std::optional<Frame> next(const std::stop_token& stop) = 0;
+  /// Makes next() give the first frame at or after `time`, where the source can.
+  virtual void seek(double /*time*/) {}
+
+  virtual double frames_per_second() const = 0;
+  /// In seconds; 0 if it is endless or unknown.
+  virtual double duration() const { return 0; }
+  virtual Losses losses() const { return {}; }
+};
+
+/// A video file, or numbered pictures.
+class FrameWriter {
+ public:
+  FrameWriter() = default;
+  FrameWriter(const FrameWriter&) = delete;
+  FrameWriter& operator=(const FrameWriter&) = delete;
+  virtual ~FrameWriter() = default;
+
+  /// Both throw Error with the file's name. A video file that is not finished does not appear.
+  virtual void write(const Frame& frame) = 0;
+  virtual void finish() {}
+};
+
+}  // namespace edgelight

@@ -1,0 +1,104 @@
+#include "source/player.hpp"
+
+#include <algorithm>
+
+#include "edgelight/error.hpp"
+
+namespace edgelight {
+namespace {
+
+// After a longer stall the clock is set back, rather than racing to catch up.
+constexpr double max_lateness_seconds = 0.02;
+constexpr std::chrono::hours for_ever(24);
+
+Clock::duration as_duration(double seconds) { return std::chrono::duration_cast<Clock::duration>(Seconds(seconds)); }
+
+class Player {
+ public:
+  Player(FrameReader& reader, Mailbox& mailbox, std::stop_token stop)
+      : reader_(reader), mailbox_(mailbox), stop_(std::move(stop)) {}
+
+  void run() {
+    read();
+    if (!upcoming_ && mailbox_.status().problem.empty()) mailbox_.report("the video has no frame that can be decoded");
+    show();
+    while (!stop_.stop_requested()) {
+      Playback wanted;
+      mailbox_.control([&](Playback& shared) { wanted = std::exchange(shared, {shared.paused, shared.loop, shared.unseen, {}, 0}); });
+      if (wanted.seek) {
+        jump(*wanted.seek);
+      } else if (wanted.steps < 0) {
+        jump(shown_time_ + (wanted.steps - 0.5) * interval());
+      } else if (wanted.steps > 0) {
+        for (int i = 0; i < wanted.steps; ++i) show();
+      } else {
+        advance(wanted);
+      }
+    }
+  }
+
+ private:
+  double interval() const { return 1 / reader_.frames_per_second(); }
+
+  void read() {
+    upcoming_.reset();
+    try {
+      upcoming_ = reader_.next(stop_);
+    } catch (const Error& error) {
+      mailbox_.report(error.what());  // What came before the damage can still be played.
+    }
+    mailbox_.update([&](FeedStatus& status) { status.losses = reader_.losses(); });
+  }
+
+  void show() {
+    if (!upcoming_) return;
+    shown_time_ = upcoming_->time;
+    shown_at_ = upcoming_->captured = Clock::now();
+    mailbox_.post(std::move(*upcoming_));
+    read();
+  }
+
+  void jump(double time) {
+    const double last = reader_.duration() > 0 ? reader_.duration() - 1.5 * interval() : time;
+    reader_.seek(std::max(std::min(time, last), 0.0));
+    read();
+    show();
+  }
+
+  void advance(const Playback& playback) {
+    const bool can_loop = playback.loop && shown_time_ > 0;
+    if (playback.paused || playback.unseen || (!upcoming_ && !can_loop)) {
+      mailbox_.wait(stop_, Clock::now() + for_ever, playback);
+      return;
+    }
+    if (!upcoming_) {
+      reader_.seek(0);
+      read();
+      shown_time_ = upcoming_ ? upcoming_->time - interval() : 0;
+      return;
+    }
+    const Clock::time_point due = shown_at_ + as_duration(upcoming_->time - shown_time_);
+    if (mailbox_.wait(stop_, due, playback)) return;
+    show();
+    shown_at_ = std::max(due, shown_at_ - as_duration(max_lateness_seconds));
+  }
+
+  FrameReader& reader_;
+  Mailbox& mailbox_;
+  std::stop_token stop_;
+  std::optional<Frame> upcoming_;  ///< Decoded ahead of its time.
+  double shown_time_ = 0;
+  Clock::time_point shown_at_;
+};
+
+}  // namespace
+
+void play(FrameReader& reader, Mailbox& mailbox, const std::stop_token& stop) {
+  mailbox.update([&](FeedStatus& status) {
+    status.duration = reader.duration();
+    status.nominal_rate = reader.frames_per_second();
+  });
+  Player(reader, mailbox, stop).run();
+}
+
+}  // namespace edgelight

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "base/files.hpp"
+#include "image/colour.hpp"
+#include "source/camera_mode.hpp"
+#include "source/frames.hpp"
+
+namespace edgelight {
+
+enum class SourceKind { sample, still, video, camera, pattern };
+
+/// What a name on the command line stands for: `pattern`, `camera`, `camera:N`, a device, or a
+/// file, which its content decides. No name is the sample. Throws Error if a file cannot be read.
+SourceKind kind_of(const std::string& name);
+
+inline bool moves(SourceKind kind) { return kind != SourceKind::sample && kind != SourceKind::still; }
+
+struct SourceOptions {
+  ModeWish mode;  ///< For a camera. The pattern takes its size and rate from it too.
+  Colour background = white;
+};
+
+/// For the kinds that move. Throws Error with the name and the cause.
+std::unique_ptr<FrameReader> open_reader(const std::string& name, const SourceOptions& options);
+
+Image sample_image();
+
+/// The pictures in a folder, in the order that a file manager gives, without hidden ones.
+enum class Subfolders : bool { no, yes };
+std::vector<fs::path> pictures_in(const fs::path& folder, Subfolders subfolders);
+
+/// Whether `a` comes first when numbers count by their value.
+bool in_natural_order(const fs::path& a, const fs::path& b);
+
+}  // namespace edgelight

@@ -1,0 +1,169 @@
+#include "view/composer.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/embedded.hpp"
+#include "gl/context.hpp"
+
+namespace edgelight {
+namespace {
+
+constexpr std::array samplers{"first", "second", "third"};
+constexpr double grid_from_zoom = 8;
+
+void set(const gl::Pass& pass, const char* name, double value) {
+  glUniform1f(pass.uniform(name), static_cast<float>(value));
+}
+
+void set(const gl::Pass& pass, const char* name, Vec value) {
+  glUniform2f(pass.uniform(name), static_cast<float>(value.x), static_cast<float>(value.y));
+}
+
+void set(const gl::Pass& pass, const char* name, Colour colour, double alpha = 1) {
+  const auto part = [&](std::size_t i) { return static_cast<float>(colour.at(i)) / 255; };
+  glUniform4f(pass.uniform(name), part(0), part(1), part(2), static_cast<float>(alpha));
+}
+
+/// The whole pixels of the screen that show the picture.
+Rect visible_part(const Placement& placement, Size picture) {
+  const Vec end = placement.screen_from_picture(as_vec(picture));
+  const Rect& clip = placement.clip;
+  return {{std::round(std::max(placement.corner.x, clip.from.x)), std::round(std::max(placement.corner.y, clip.from.y))},
+          {std::round(std::min(end.x, clip.to.x)), std::round(std::min(end.y, clip.to.y))}};
+}
+
+Look showing(View view, Look look) {
+  look.view = view;
+  look.transparent = false;
+  return look;
+}
+
+}  // namespace
+
+Composer::Composer() {
+  glSamplerParameteri(linear_.id(), GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+  glSamplerParameteri(linear_.id(), GL_TEXTURE_MAG_FILTER, GL_LINEAR);
+  glSamplerParameteri(linear_.id(), GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+  glSamplerParameteri(linear_.id(), GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+}
+
+const gl::Pass& Composer::use(Shader shader, std::initializer_list<const gl::Texture*> textures) {
+  constexpr std::array macros{"PHOTO", "LINES", "OVERLAY", "DIRECTION", "HYSTERESIS"};
+  std::optional<gl::Pass>& pass = passes_.at(static_cast<std::size_t>(shader));
+  if (!pass) {
+    pass.emplace(fmt::format("#define {}\n{}", macros.at(static_cast<std::size_t>(shader)),
+                             embedded_program_file("view.frag").text));
+  }
+  pass->use();
+  for (GLint unit = 0; const gl::Texture* texture : textures) {
+    glActiveTexture(GL_TEXTURE0 + unit);
+    glBindTexture(GL_TEXTURE_2D, texture->id());
+    glBindSampler(unit, linear_.id());
+    glUniform1i(pass->uniform(samplers.at(unit)), unit);
+    ++unit;
+  }
+  return *pass;
+}
+
+const gl::Pass& Composer::use_for(const Route& route, const Look& look) {
+  const auto result = [&](Stage stage) { return &route.result(stage); };
+  const auto lines = [&](Stage stage, Colour ink, double opacity, Colour paper) -> const gl::Pass& {
+    const gl::Pass& pass = use(Shader::lines, {result(stage)});
+    set(pass, "ink", ink, opacity);
+    set(pass, "paper", look.transparent ? ink : paper, look.transparent ? 0 : 1);
+    return pass;
+  };
+  switch (look.view) {
+    case View::edges:
+      return lines(Stage::edges, white, 1, black);
+    case View::lines:
+      return lines(Stage::edges, black, 1, white);
+    case View::thin:
+      return lines(Stage::thin, white, 1, black);
+    case View::overlay: {
+      if (look.transparent) return lines(Stage::edges, look.colour, look.opacity, black);
+      const gl::Pass& pass = use(Shader::overlay, {result(Stage::edges), &route.source()});
+      set(pass, "ink", look.colour, look.opacity);
+      return pass;
+    }
+    case View::direction:
+      return use(Shader::direction, {result(Stage::magnitude), result(Stage::direction)});
+    case View::hysteresis: {
+      const gl::Pass& pass = use(Shader::hysteresis, {result(Stage::candidates), result(Stage::edges), result(Stage::strong)});
+      set(pass, "ink", strong_colour);
+      set(pass, "kept", kept_colour);
+      set(pass, "dropped", dropped_colour);
+      return pass;
+    }
+    case View::source:
+      return use(Shader::photo, {&route.source()});
+    default:
+      return use(Shader::photo, {result(stages_for(look.view).front())});
+  }
+}
+
+void Composer::draw_one(const Route& route, const Look& look, const Placement& placement, Screen screen) {
+  const Size size = route.source().size();
+  const Rect visible = visible_part(placement, size);
+  if (visible.size().x <= 0 || visible.size().y <= 0) return;
+  Vec from = placement.picture_from_screen(visible.from);
+  Vec to = placement.picture_from_screen(visible.to);
+  if (look.mirror) {
+    from.x = size.width - from.x;
+    to.x = size.width - to.x;
+  }
+  if (!screen.top_row_first) std::swap(from.y, to.y);
+
+  const gl::Pass& pass = use_for(route, look);
+  set(pass, "size", as_vec(size));
+  set(pass, "from", from);
+  set(pass, "span", to - from);
+  set(pass, "footprint", 1 / placement.zoom);
+  set(pass, "thickness", look.view == View::thin ? 1 : look.thickness);
+  set(pass, "grid", std::clamp(placement.zoom / grid_from_zoom - 0.5, 0.0, 1.0) * (placement.zoom < grid_from_zoom ? 0 : 0.35));
+  glViewport(static_cast<GLint>(visible.from.x),
+             static_cast<GLint>(screen.top_row_first ? visible.from.y : screen.height - visible.to.y),
+             static_cast<GLsizei>(visible.size().x), static_cast<GLsizei>(visible.size().y));
+  pass.draw();
+}
+
+void Composer::draw(const Route& route, const Look& look, const Placement& placement, Screen screen) {
+  if (look.view == View::grid) {
+    for (int index = 0; const View view : grid_views) {
+      draw_one(route, showing(view, look), placement.grid_cell(index++), screen);
+    }
+  } else if (look.view == View::wipe) {
+    const double split = placement.screen_from_picture({look.wipe * route.source().size().width, 0}).x;
+    Placement left = placement;
+    Placement right = placement;
+    left.clip.to.x = right.clip.from.x = std::clamp(split, placement.clip.from.x, placement.clip.to.x);
+    draw_one(route, showing(View::source, look), left, screen);
+    draw_one(route, showing(View::edges, look), right, screen);
+  } else {
+    draw_one(route, look, placement, screen);
+  }
+  for (GLuint unit = samplers.size(); unit-- > 0;) {
+    glActiveTexture(GL_TEXTURE0 + unit);
+    glBindTexture(GL_TEXTURE_2D, 0);
+    glBindSampler(unit, 0);
+  }
+}
+
+void Composer::draw(const Route& route, const Look& look, const Placement& placement, int screen_height) {
+  draw(route, showing(look.view, look), placement, Screen{screen_height, false});
+}
+
+Image Composer::render(const Route& route, const Look& look) {
+  const Size size = route.source().size();
+  const gl::Texture canvas(PixelFormat::rgba, size);
+  gl::attach(GL_DRAW_FRAMEBUFFER, offscreen_, canvas.id());
+  draw(route, look, {{{}, as_vec(size)}, {}, 1}, Screen{size.height, true});
+  gl::attach(GL_DRAW_FRAMEBUFFER, offscreen_, 0);
+  glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
+  return canvas.read();
+}
+
+}  // namespace edgelight

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <vector>
+
+#include "compute/settings.hpp"
+#include "image/colour.hpp"
+
+namespace edgelight {
+
+enum class View { edges, overlay, lines, wipe, gray, blur, magnitude, direction, thin, hysteresis, grid, source };
+template <>
+inline constexpr auto names<View> = std::array{"edges", "overlay", "lines", "wipe", "gray", "blur",
+                                               "magnitude", "direction", "thin", "hysteresis", "grid", "source"};
+
+/// The grid's cells, row by row.
+inline constexpr int grid_side = 3;
+inline constexpr std::array grid_views{View::source, View::gray, View::blur, View::magnitude, View::direction,
+                                       View::thin, View::hysteresis, View::edges, View::overlay};
+
+inline constexpr int max_thickness = 8;
+
+inline constexpr Colour strong_colour{255, 255, 255};
+inline constexpr Colour kept_colour{64, 200, 255};
+inline constexpr Colour dropped_colour{225, 75, 60};
+
+/// How the results are shown. None of it changes the edges.
+struct Look {
+  View view = View::edges;
+  Colour colour{40, 255, 140};  ///< Of the overlay.
+  double opacity = 1;           ///< Of the overlay.
+  int thickness = 1;            ///< In the source's pixels.
+  double wipe = 0.5;            ///< The part of the width that shows the original.
+  bool mirror = false;
+  bool transparent = false;  ///< Lines on nothing, in the views that draw lines.
+  bool operator==(const Look&) const = default;
+};
+
+/// What has to be computed to show a view.
+std::vector<Stage> stages_for(View view);
+
+}  // namespace edgelight

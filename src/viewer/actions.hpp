@@ -1,0 +1,43 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/names.hpp"
+#include "viewer/app.hpp"
+
+namespace edgelight::viewer {
+
+enum class Menu { file, copy, view, zoom, play, window };
+
+/// Something the user can do. The one table of them feeds the keys, the menus, the buttons and the help.
+struct Action {
+  Menu menu;
+  const char* label;
+  std::string_view key;  ///< As Input spells it; may be empty.
+  std::function<void(App&)> run;
+  std::function<bool(App&)> is_enabled{};
+  std::function<bool(App&)> is_checked{};
+
+  bool enabled(App& app) const { return !is_enabled || is_enabled(app); }
+  bool checked(App& app) const { return is_checked && is_checked(app); }
+  /// Does nothing unless it is enabled. A failure becomes a message.
+  void trigger(App& app) const;
+};
+
+const std::vector<Action>& actions();
+/// Throws std::out_of_range if no action has this label.
+const Action& action_named(std::string_view label);
+
+const char* label_of(View view);
+
+/// Opens pictures, folders, videos or cameras, and applies any preset among them.
+void open_all(App& app, const std::vector<std::string>& names);
+void stop_recording(App& app);
+
+}  // namespace edgelight::viewer
+
+template <>
+inline constexpr auto edgelight::names<edgelight::viewer::Menu> = std::array{"File", "Copy", "View", "Zoom", "Play", "Window"};

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <optional>
+
+#include "gl/window.hpp"
+#include "source/recorder.hpp"
+#include "source/v4l2.hpp"
+#include "viewer/comparison.hpp"
+#include "viewer/deck.hpp"
+#include "viewer/file_dialog.hpp"
+#include "viewer/messages.hpp"
+#include "viewer/session.hpp"
+
+namespace edgelight::viewer {
+
+/// How the user is looking, as opposed to at what.
+struct Sight {
+  Viewport viewport;
+  Placement placement;           ///< As last drawn.
+  std::optional<Point> hovered;  ///< The picture's pixel under the cursor.
+  bool controls = true;
+  bool help = false;
+  bool inspector = false;
+  bool original = false;  ///< While its key is held.
+  bool vsync = true;
+  bool every_frame = false;
+  double latency_seconds = 0;  ///< From capture to drawing, smoothed.
+};
+
+struct Recording {
+  Recording(const fs::path& path, double rate) : recorder(path, rate, IfExists::replace) {}
+  Recorder recorder;
+  Stopwatch length;
+};
+
+/// What actions and widgets work on. They keep no state of their own.
+struct App {
+  gl::Window& window;
+  Deck& deck;
+  Session& session;
+  Messages& messages;
+  Preset preset;
+  Sight sight{};
+  FileDialog dialog{};
+  Comparison comparison{};
+  std::optional<Recording> recording{};
+  std::vector<CameraInfo> cameras{};  ///< As of when a list of them was last opened.
+};
+
+}  // namespace edgelight::viewer

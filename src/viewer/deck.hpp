@@ -1,0 +1,51 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "source/feed.hpp"
+
+namespace edgelight::viewer {
+
+/// The sources that are open, one of which is being fed.
+class Deck {
+ public:
+  /// `wake` is called from other threads when there is news.
+  Deck(const SourceOptions& options, std::function<void()> wake) : options_(options), wake_(std::move(wake)) {}
+
+  /// A folder stands for its pictures, and no name for the sample. Throws Error, and stays as it
+  /// was, if there is nothing to open.
+  void open(const std::vector<std::string>& names);
+  /// Goes on or back, and round at the ends.
+  void move(int by);
+  /// Starts the current source again.
+  void reopen(const SourceOptions& options);
+
+  std::size_t count() const { return names_.size(); }
+  std::size_t position() const { return position_; }
+  const SourceOptions& options() const { return options_; }
+  Feed& feed() { return *feed_; }
+  /// Whether it is a video or the pattern, which Playback applies to.
+  bool plays() const { return feed_->kind() == SourceKind::video || feed_->kind() == SourceKind::pattern; }
+
+  /// Whether a frame or a problem has come since the last call.
+  bool take_news();
+
+ private:
+  void start(const std::string& name);
+
+  SourceOptions options_;
+  std::function<void()> wake_;
+  std::atomic<bool> news_ = false;
+  std::vector<std::string> names_;
+  std::size_t position_ = 0;
+  std::unique_ptr<Feed> feed_;
+  std::vector<std::unique_ptr<Feed>> stopping_;  ///< Waiting for these could freeze the window.
+};
+
+/// What to call a source.
+std::string title_of(const std::string& name);
+
+}  // namespace edgelight::viewer

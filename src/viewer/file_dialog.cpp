@@ -1,0 +1,110 @@
+#include "viewer/file_dialog.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <optional>
+#include <utility>
+
+#include "source/source.hpp"
+#include "viewer/widgets.hpp"
+
+namespace edgelight::viewer {
+
+void FileDialog::ask(std::string title, const std::string& suggestion, Chosen chosen) {
+  title_ = std::move(title);
+  saves_ = !suggestion.empty();
+  chosen_ = std::move(chosen);
+  to_replace_.clear();
+  enter(folder_.empty() ? fs::current_path() : folder_);
+  set_name(suggestion);
+}
+
+void FileDialog::set_name(const std::string& name) {
+  name_.fill(0);
+  name.copy(name_.data(), name_.size() - 1);
+  ++name_version_;
+  wants_focus_ = true;
+}
+
+void FileDialog::enter(const fs::path& folder) {
+  std::error_code unreadable;
+  folder_ = folder.lexically_normal();
+  entries_.clear();
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder_, unreadable)) {
+    const std::string name = entry.path().filename();
+    if (!name.starts_with('.')) entries_.push_back({name, entry.is_directory(unreadable)});
+  }
+  std::ranges::sort(entries_, [](const Entry& a, const Entry& b) {
+    return a.is_folder != b.is_folder ? a.is_folder : in_natural_order(a.name, b.name);
+  });
+  if (folder_.has_relative_path()) entries_.insert(entries_.begin(), {"..", true});
+}
+
+fs::path FileDialog::named_path() const {
+  const std::string name = name_.data();
+  const char* home = std::getenv("HOME");
+  return name.starts_with("~/") && home != nullptr ? fs::path(home) / name.substr(2) : folder_ / name;
+}
+
+// With no name, opening takes the whole folder.
+void FileDialog::confirm() {
+  const fs::path path = named_path();
+  std::error_code missing;
+  if (fs::is_directory(path, missing) && (saves_ || name_[0] != 0)) {
+    enter(path);
+    set_name("");
+  } else if (saves_ && fs::exists(path, missing) && to_replace_ != path) {
+    to_replace_ = path;
+    wants_focus_ = true;
+  } else {
+    std::exchange(chosen_, nullptr)(path);
+  }
+}
+
+void FileDialog::draw_entries() {
+  ImGui::BeginChild("entries", {0, -2 * ImGui::GetFrameHeightWithSpacing()});
+  std::optional<Entry> clicked;
+  ImGuiListClipper clipper;
+  clipper.Begin(static_cast<int>(entries_.size()));
+  while (clipper.Step()) {
+    for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; ++i) {
+      const Entry& entry = entries_[i];
+      if (selectable_text(i, entry.name + (entry.is_folder ? "/" : ""), entry.name == name_.data())) clicked = entry;
+    }
+  }
+  ImGui::EndChild();
+  if (!clicked) return;
+  if (clicked->is_folder) return enter(folder_ / clicked->name);
+  // A second click on the same file takes it.
+  if (clicked->name == name_.data()) return confirm();
+  set_name(clicked->name);
+}
+
+void FileDialog::draw_buttons() {
+  const bool replaces = saves_ && to_replace_ == named_path();
+  const char* verb = replaces ? "Replace" : saves_ ? "Save" : name_[0] == 0 ? "Open folder" : "Open";
+  if (primary_button(verb, {em(7), 0})) confirm();
+  ImGui::SameLine();
+  if (ImGui::Button("Cancel", {em(6), 0})) cancel();
+  if (replaces) {
+    ImGui::SameLine();
+    text("This file exists.", theme::warning);
+  }
+}
+
+void FileDialog::draw() {
+  if (!is_open()) return;
+  begin_sheet("files", {em(36), em(28)});
+  heading(title_);
+  text(folder_.string(), theme::muted);
+  draw_entries();
+  ImGui::PushID(name_version_);
+  ImGui::SetNextItemWidth(-1);
+  if (std::exchange(wants_focus_, false)) ImGui::SetKeyboardFocusHere();
+  ImGui::InputTextWithHint("##name", "A name or a path", name_.data(), name_.size(), ImGuiInputTextFlags_AutoSelectAll);
+  ImGui::PopID();
+  if (is_open()) draw_buttons();
+  ImGui::End();
+}
+
+}  // namespace edgelight::viewer

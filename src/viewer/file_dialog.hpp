@@ -1,0 +1,51 @@
+#pragma once
+
+#include <array>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "base/files.hpp"
+
+namespace edgelight::viewer {
+
+/// Asks for a file to open or to save to, inside the window.
+class FileDialog {
+ public:
+  using Chosen = std::function<void(const fs::path&)>;
+
+  void ask_to_open(Chosen chosen) { ask("Open", "", std::move(chosen)); }
+  /// A file that exists is chosen only after the user has agreed to replace it.
+  void ask_to_save(std::string title, const std::string& suggestion, Chosen chosen) {
+    ask(std::move(title), suggestion, std::move(chosen));
+  }
+
+  bool is_open() const { return chosen_ != nullptr; }
+  void confirm();
+  void cancel() { chosen_ = nullptr; }
+  void draw();
+
+ private:
+  struct Entry {
+    std::string name;
+    bool is_folder;
+  };
+  void ask(std::string title, const std::string& suggestion, Chosen chosen);
+  void enter(const fs::path& folder);
+  void set_name(const std::string& name);
+  fs::path named_path() const;
+  void draw_entries();
+  void draw_buttons();
+
+  std::string title_;
+  bool saves_ = false;
+  Chosen chosen_;
+  fs::path folder_;
+  std::vector<Entry> entries_;
+  std::array<char, 4096> name_{};
+  int name_version_ = 0;  ///< A text field keeps its own copy, so a new name needs a new field.
+  bool wants_focus_ = false;
+  fs::path to_replace_;
+};
+
+}  // namespace edgelight::viewer

@@ -1,0 +1,40 @@
+#include "viewer/gui.hpp"
+
+#include <imgui.h>
+#include <imgui_impl_glfw.h>
+#include <imgui_impl_opengl3.h>
+
+#include "viewer/theme.hpp"
+
+namespace edgelight::viewer {
+
+Gui::Gui(const gl::Window& window, std::optional<float> scale) : window_(window), fixed_scale_(scale) {
+  ImGui::CreateContext();
+  ImGui::GetIO().IniFilename = nullptr;
+  ImGui_ImplGlfw_InitForOpenGL(window.handle(), true);
+  ImGui_ImplOpenGL3_Init("#version 330 core");
+}
+
+Gui::~Gui() {
+  ImGui_ImplOpenGL3_Shutdown();
+  ImGui_ImplGlfw_Shutdown();
+  ImGui::DestroyContext();
+}
+
+void Gui::begin_frame() {
+  if (const float scale = fixed_scale_.value_or(window_.content_scale()); scale != pixel_scale_) {
+    pixel_scale_ = scale;
+    ImGui_ImplOpenGL3_DestroyDeviceObjects();  // The next frame makes them again, with the new fonts.
+    theme::apply(scale / window_.pixels_per_point(), window_.pixels_per_point());
+  }
+  ImGui_ImplOpenGL3_NewFrame();
+  ImGui_ImplGlfw_NewFrame();
+  ImGui::NewFrame();
+}
+
+void Gui::end_frame() {
+  ImGui::Render();
+  ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+}
+
+}  // namespace edgelight::viewer

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+
+#include "gl/window.hpp"
+
+namespace edgelight::viewer {
+
+/// The owner of Dear ImGui and its two back ends.
+class Gui {
+ public:
+  /// Without a `scale` it follows the desktop's.
+  Gui(const gl::Window& window, std::optional<float> scale);
+  Gui(const Gui&) = delete;
+  Gui& operator=(const Gui&) = delete;
+  ~Gui();
+
+  void begin_frame();
+  static void end_frame();
+
+ private:
+  const gl::Window& window_;
+  std::optional<float> fixed_scale_;
+  float pixel_scale_ = 0;
+};
+
+}  // namespace edgelight::viewer

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "viewer/session.hpp"
+
+namespace edgelight::viewer {
+
+/// A line for each fact, and last why the pixel is or is not an edge.
+std::string to_text(const PixelReport& pixel, const Settings& settings);
+
+/// The same beside the cursor.
+void draw_inspector(const PixelReport& pixel, const Settings& settings);
+
+}  // namespace edgelight::viewer

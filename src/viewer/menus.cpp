@@ -1,0 +1,110 @@
+#include <fmt/core.h>
+
+#include "viewer/actions.hpp"
+#include "viewer/panels.hpp"
+#include "viewer/widgets.hpp"
+
+namespace edgelight::viewer {
+namespace {
+
+void draw_camera_menu(App& app) {
+  if (!ImGui::BeginMenu("Open a camera")) return;
+  if (ImGui::IsWindowAppearing()) app.cameras = list_cameras();
+  if (app.cameras.empty()) text("None is plugged in", theme::muted);
+  for (int id = 0; const CameraInfo& camera : app.cameras) {
+    const std::string name = fmt::format("{} ({})", camera.name, camera.device.string());
+    const float left = ImGui::GetCursorPosX();
+    if (selectable_text(id++, name, false)) open_all(app, {camera.device});
+    ImGui::SameLine(left);
+    ImGui::Dummy({ImGui::CalcTextSize(name.c_str()).x + em(1), 0});  // Makes the menu wide enough.
+  }
+  ImGui::EndMenu();
+}
+
+void draw_menu(App& app, Menu menu) {
+  for (const Action& action : actions()) {
+    if (action.menu != menu) continue;
+    if (ImGui::MenuItem(action.label, std::string(action.key).c_str(), action.checked(app), action.enabled(app))) action.trigger(app);
+    if (action.key == "Ctrl+O") draw_camera_menu(app);
+  }
+}
+
+void help_line(std::string_view key, const char* meaning) {
+  text(std::string(key), theme::accent);
+  ImGui::SameLine(em(6.3F));
+  text(meaning);
+}
+
+void help_for(Menu menu) {
+  heading(name_of(menu));
+  for (const Action& action : actions()) {
+    if (action.menu == menu && !action.key.empty()) help_line(action.key, action.label);
+  }
+  if (menu == Menu::view) help_line("hold O", "Original");
+  if (menu == Menu::zoom) {
+    help_line("wheel", "Zoom about the cursor");
+    help_line("drag", "Pan, or move the wipe");
+  }
+  ImGui::Dummy({0, em(0.4F)});
+}
+
+void hint_at_key(const Action& action) {
+  tooltip(action.key.empty() ? action.label : fmt::format("{}  ({})", action.label, action.key));
+}
+
+}  // namespace
+
+float draw_menu_bar(App& app) {
+  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {em(0.5F), em(0.4F)});
+  const float height = ImGui::GetFrameHeight();
+  const bool shown = ImGui::BeginMainMenuBar();
+  ImGui::PopStyleVar();
+  if (!shown) return 0;
+  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {em(0.9F), em(0.5F)});
+  for (const Menu menu : values_of<Menu>()) {
+    if (!ImGui::BeginMenu(name_of(menu))) continue;
+    draw_menu(app, menu);
+    ImGui::EndMenu();
+  }
+  ImGui::PopStyleVar();
+  const std::string hint = fmt::format("{:.0f}%      ? for keys", app.sight.placement.zoom * 100);
+  if (const float spare = ImGui::GetContentRegionAvail().x - ImGui::CalcTextSize(hint.c_str()).x - em(0.5F); spare > 0) {
+    ImGui::SetCursorPosX(ImGui::GetCursorPosX() + spare);
+    text(hint, theme::muted);
+  }
+  ImGui::EndMainMenuBar();
+  return height;
+}
+
+void draw_help(App& app) {
+  if (!app.sight.help) return;
+  begin_sheet("help", {0, 0});
+  const bool side_by_side = ImGui::GetIO().DisplaySize.x > em(58);
+  using enum Menu;
+  for (const auto& column : {std::pair(view, copy), std::pair(file, zoom), std::pair(play, window)}) {
+    if (side_by_side && column.first != view) ImGui::SameLine(0, em(2));
+    ImGui::BeginGroup();
+    help_for(column.first);
+    help_for(column.second);
+    ImGui::EndGroup();
+  }
+  if (ImGui::IsMouseClicked(ImGuiMouseButton_Left) && !ImGui::IsWindowHovered()) app.sight.help = false;
+  ImGui::End();
+}
+
+void action_button(App& app, const char* action, const char* label, ImVec2 size) {
+  const Action& own = action_named(action);
+  ImGui::BeginDisabled(!own.enabled(app));
+  if (ImGui::Button(label, size)) own.trigger(app);
+  ImGui::EndDisabled();
+  hint_at_key(own);
+}
+
+void action_check_box(App& app, const char* action, const char* label) {
+  const Action& own = action_named(action);
+  bool checked = own.checked(app);
+  if (ImGui::Checkbox(label, &checked)) own.trigger(app);
+  hint_at_key(own);
+}
+
+}  // namespace edgelight::viewer

@@ -1,0 +1,109 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "bench/report.hpp"
+#include "viewer/panels.hpp"
+#include "viewer/widgets.hpp"
+
+namespace edgelight::viewer {
+namespace {
+
+double total_of(const PhaseTimes& times) { return std::reduce(times.begin(), times.end()); }
+
+std::string as_time(double microseconds) {
+  return microseconds < 1000 ? fmt::format("{:.0f} µs", microseconds) : fmt::format("{:.1f} ms", microseconds / 1000);
+}
+
+/// Boxes of `breadth`, one after the other from `start`. `step` is the way that one microsecond goes.
+void draw_stack(const PhaseTimes& times, ImVec2 start, ImVec2 step, ImVec2 breadth) {
+  for (std::size_t phase = 0; const double time : times) {
+    const ImVec2 end = start + ImVec2(step.x * static_cast<float>(time), step.y * static_cast<float>(time));
+    ImGui::GetWindowDrawList()->AddRectFilled(start, end + breadth, theme::packed(phase_colours.at(phase++)));
+    start = end;
+  }
+}
+
+double median_total(const std::deque<PhaseTimes>& history) {
+  std::vector<double> totals;
+  std::ranges::transform(history, std::back_inserter(totals), total_of);
+  std::ranges::sort(totals);
+  return totals.empty() ? 0 : totals[(totals.size() - 1) / 2];
+}
+
+// The scale follows the median, so that one frame that waited for a compiler does not flatten the rest.
+void draw_graph(const std::deque<PhaseTimes>& history) {
+  const ImVec2 corner = ImGui::GetCursorScreenPos();
+  const ImVec2 size(ImGui::GetContentRegionAvail().x, em(2.6F));
+  ImGui::Dummy(size);
+  ImGui::GetWindowDrawList()->AddRectFilled(corner, corner + size, theme::packed(theme::well), em(0.25F));
+  if (history.empty()) return;
+  ImGui::PushClipRect(corner, corner + size, true);
+  const float breadth = size.x / FrameTimer::history_length;
+  const ImVec2 step(0, -size.y / static_cast<float>(2 * median_total(history)));
+  float x = corner.x + size.x - breadth * static_cast<float>(history.size());
+  for (const PhaseTimes& times : history) {
+    draw_stack(times, {x, corner.y + size.y}, step, {breadth, 0});
+    x += breadth;
+  }
+  ImGui::PopClipRect();
+}
+
+void draw_legend(const std::deque<PhaseTimes>& history) {
+  const float right = ImGui::GetCursorScreenPos().x + ImGui::GetContentRegionAvail().x;
+  for (std::size_t index = 0; const Phase phase : values_of<Phase>()) {
+    const std::string name = label_of(phase);
+    if (index > 0 && ImGui::GetItemRectMax().x + ImGui::CalcTextSize(name.c_str()).x + em(1.5F) < right) ImGui::SameLine();
+    legend(phase_colours.at(index), name);
+    if (!history.empty()) tooltip(as_time(history.back().at(index)));
+    ++index;
+  }
+}
+
+void draw_comparison(const std::vector<Measurement>& results) {
+  double longest = 0;
+  for (const Measurement& row : results) longest = std::max(longest, row.timing ? row.timing->median_us : 0);
+  for (const Measurement& row : results) {
+    text(name_of(row.path), theme::muted);
+    ImGui::SameLine(em(5.4F));
+    if (!row.timing || row.timing->wrong_pixels > 0) {
+      text(row.timing ? "wrong pixels" : "does not work here", theme::muted);
+      tooltip(row.obstacle);
+      continue;
+    }
+    const float room = ImGui::GetContentRegionAvail().x - em(3.8F);
+    draw_stack(shares_us(*row.timing), ImGui::GetCursorScreenPos() + ImVec2(0, em(0.15F)), {room / static_cast<float>(longest), 0}, {0, em(0.7F)});
+    ImGui::Dummy({});
+    text_at_right(as_time(row.timing->median_us), theme::text);
+  }
+}
+
+void draw_path_choice(App& app) {
+  Bridge& bridge = app.session.bridge();
+  const std::string automatic = bridge.wanted() == Path::automatic ? fmt::format("auto: {}", name_of(bridge.route().path())) : "auto";
+  auto labels = names<Path>;
+  labels.front() = automatic.c_str();
+  if (Path path = bridge.wanted(); choose(combo, "Path", path, labels)) app.messages.attempt([&] { app.session.choose_path(path); });
+}
+
+}  // namespace
+
+void draw_speed_section(App& app) {
+  const std::deque<PhaseTimes>& history = app.session.timer().history();
+  section("Speed");
+  if (!history.empty()) text_at_right(as_time(median_total(history)) + " a frame");
+  draw_graph(history);
+  draw_legend(history);
+  draw_path_choice(app);
+  action_check_box(app, "Vsync", "Vsync");
+  ImGui::SameLine(em(5.4F));
+  action_check_box(app, "Every frame", "Every frame");
+  action_button(app, "Compare the paths", "Compare the paths", {ImGui::GetContentRegionAvail().x, 0});
+  const std::vector<Measurement>& results = app.comparison.results();
+  draw_comparison(results);
+  if (app.comparison.is_running()) ImGui::SetScrollHereY(1);
+  wrapped_text(fmt::format("OpenCL: {}\nOpenGL: {}", name_of(app.session.bridge().route().pipeline().queue().device), gl::renderer()));
+}
+
+}  // namespace edgelight::viewer

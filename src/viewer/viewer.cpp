@@ -1,0 +1,222 @@
+#include "viewer/viewer.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <future>
+
+#include "edgelight/error.hpp"
+#include "viewer/actions.hpp"
+#include "viewer/gui.hpp"
+#include "viewer/input.hpp"
+#include "viewer/panels.hpp"
+#include "viewer/theme.hpp"
+
+namespace edgelight::viewer {
+namespace {
+
+// Dear ImGui lays out in one frame what it shows in the next, and widgets act a frame late.
+constexpr int frames_to_settle = 3;
+// How soon Ctrl+C in the terminal, or the end of a message, is noticed.
+constexpr double idle_seconds = 0.25;
+
+void clear_screen() {
+  const ImVec4 colour = theme::vector(theme::canvas);
+  glBindFramebuffer(GL_FRAMEBUFFER, 0);
+  glClearColor(colour.x, colour.y, colour.z, 1);
+  glClear(GL_COLOR_BUFFER_BIT);
+}
+
+/// The loop: events, then whatever they made necessary.
+class Viewer {
+ public:
+  Viewer(const Launch& launch, gl::Window& window, Deck& deck)
+      : launch_(launch),
+        input_(window),
+        gui_(window, launch.scale),
+        session_(launch.options, [this](const std::string& line) { on_fallback(line); }),
+        app_{window, deck, session_, messages_, launch.preset} {
+    input_.take_over_keys();
+    app_.sight.every_frame = launch.frames.has_value();
+  }
+
+  std::optional<Image> run() {
+    while (glfwWindowShouldClose(app_.window.handle()) == GLFW_FALSE && !launch_.interrupted()) {
+      if (!wait_for_work()) continue;
+      const bool computed = update();
+      draw(computed);
+      if (launch_.frames && count_frame(*launch_.frames)) return app_.window.screenshot();
+      present();
+    }
+    return std::nullopt;
+  }
+
+  /// Closes a recording, and says how that went where it can still be read.
+  void close() {
+    if (!app_.recording) return;
+    stop_recording(app_);
+    if (const auto& message = messages_.current()) launch_.notice(message->text);
+  }
+
+ private:
+  void on_fallback(const std::string& line) {
+    launch_.notice(line);
+    if (started_) messages_.complain(line);
+  }
+
+  bool is_restless() const { return (app_.sight.every_frame && session_.has_results()) || app_.comparison.is_running(); }
+
+  /// Returns whether a frame has to be drawn.
+  bool wait_for_work() {
+    const bool unseen = app_.window.is_minimised() && !app_.sight.every_frame && !app_.recording;
+    if (unseen != std::exchange(unseen_, unseen)) app_.deck.feed().mailbox().control([=](Playback& playback) { playback.unseen = unseen; });
+    if (!unseen && (frames_due_ > 0 || is_restless())) {
+      glfwPollEvents();
+    } else {
+      glfwWaitEventsTimeout(idle_seconds);
+    }
+    const Events events = input_.take();
+    handle(events);
+    if (events.any) frames_due_ = frames_to_settle;
+    if (unseen) return false;
+    const bool has_news = app_.deck.take_news();
+    if (has_news || messages_.expire()) frames_due_ = std::max(frames_due_, has_news && !moves(app_.deck.feed().kind()) ? frames_to_settle : 1);
+    const bool due = frames_due_ > 0 || is_restless();
+    frames_due_ = std::max(frames_due_ - 1, 0);
+    return due;
+  }
+
+  void handle(const Events& events) {
+    if (!events.dropped.empty()) open_all(app_, events.dropped);
+    const bool typing = app_.dialog.is_open() || ImGui::GetIO().WantTextInput;
+    app_.sight.original = input_.holds_original() && !typing;
+    for (const std::string& key : events.keys) {
+      if (app_.dialog.is_open()) {
+        // It has to see the characters that came before this key.
+        if (key == "Enter") confirm_dialog_ = true;
+        if (key == "Escape") app_.dialog.cancel();
+      } else if (key == "Escape") {
+        if (!std::exchange(app_.sight.help, false) && app_.window.is_full_screen()) app_.window.toggle_full_screen();
+      } else if (const auto action = std::ranges::find(actions(), key, &Action::key); action != actions().end() && !typing) {
+        action->trigger(app_);
+      }
+    }
+  }
+
+  void take_frame() {
+    Feed& feed = app_.deck.feed();
+    const std::string problem = feed.mailbox().status().problem;
+    if (std::optional<Frame> frame = feed.mailbox().take()) {
+      try {
+        session_.set_frame(std::move(*frame), feed);
+        is_fresh_ = true;
+        glfwSetWindowTitle(app_.window.handle(), fmt::format("{} - edgelight", title_of(feed.name())).c_str());
+      } catch (const Error& error) {
+        feed.mailbox().report(fmt::format("{}: {}", feed.name(), error.what()));
+      }
+      started_ = true;
+    } else if (!problem.empty() && !session_.frame().image && (launch_.frames || (!started_ && app_.deck.count() == 1))) {
+      throw Error(problem);
+    }
+  }
+
+  bool update() {
+    take_frame();
+    bool computed = false;
+    const auto compute = [&] {
+      app_.comparison.step(session_);
+      computed = session_.update(app_.preset, app_.sight.every_frame);
+    };
+    if (launch_.frames) {
+      compute();
+    } else {
+      messages_.attempt(compute);
+    }
+    return computed;
+  }
+
+  void draw(bool computed) {
+    // Widgets may change the view; what they ask for is computed in the next frame.
+    Look look = app_.preset.look;
+    const Preset before = app_.preset;
+    const bool had_results = session_.has_results();
+    gui_.begin_frame();
+    const ImVec2 screen = ImGui::GetIO().DisplaySize;
+    const float top = app_.sight.controls ? draw_menu_bar(app_) : 0;
+    const float side = app_.sight.controls ? draw_side_panel(app_, top) : 0;
+    draw_canvas(app_, {0, top}, {screen.x - side, screen.y});
+    draw_help(app_);
+    app_.dialog.draw();
+    if (std::exchange(confirm_dialog_, false) && app_.dialog.is_open()) app_.dialog.confirm();
+    if (app_.preset != before || session_.has_results() != had_results) frames_due_ = frames_to_settle;
+
+    if (app_.sight.original) look.view = View::source;
+    if (session_.has_results()) record(look, computed);
+    clear_screen();
+    if (session_.has_results()) session_.draw(look, app_.sight.placement, app_.window.pixel_size().height);
+    Gui::end_frame();
+  }
+
+  void record(Look look, bool computed) {
+    look.transparent = false;
+    if (!app_.recording || (!computed && look == recorded_look_ && app_.recording->recorder.frames() > 0)) return;
+    recorded_look_ = look;
+    try {
+      app_.recording->recorder.add({share(session_.render(look)), app_.recording->length.seconds()});
+    } catch (const std::exception& error) {
+      messages_.complain(fmt::format("The recording failed: {}", describe(error)));
+      app_.recording.reset();
+    }
+  }
+
+  /// Returns whether that was the last one.
+  bool count_frame(int wanted) {
+    // The frames before the first that counts let the layout settle.
+    if (!session_.has_results() || ++frames_shown_ < frames_to_settle) return false;
+    return frames_shown_ - frames_to_settle + 1 >= wanted;
+  }
+
+  void present() {
+    if (vsync_ != app_.sight.vsync) glfwSwapInterval(app_.sight.vsync ? 1 : 0);
+    vsync_ = app_.sight.vsync;
+    glfwSwapBuffers(app_.window.handle());
+    if (!std::exchange(is_fresh_, false)) return;
+    double& latency = app_.sight.latency_seconds;
+    const double now = Seconds(Clock::now() - session_.frame().captured).count();
+    latency = now < latency / 2 || latency == 0 ? now : std::lerp(latency, now, 0.1);
+  }
+
+  const Launch& launch_;
+  bool started_ = false;  ///< A picture has come.
+  Input input_;
+  Gui gui_;
+  Messages messages_;
+  Session session_;
+  App app_;
+
+  int frames_due_ = frames_to_settle;
+  int frames_shown_ = 0;
+  bool unseen_ = false;
+  bool is_fresh_ = false;
+  bool confirm_dialog_ = false;
+  std::optional<bool> vsync_;
+  Look recorded_look_;
+};
+
+}  // namespace
+
+std::optional<Image> show(const Launch& launch) {
+  // Loading the OpenCL drivers takes as long as opening the window.
+  auto drivers = std::async(std::launch::async, find_devices, launch.options.device);
+  gl::Window window(launch.size, gl::Window::Visible::yes);
+  Deck deck({launch.mode, launch.preset.background}, glfwPostEmptyEvent);
+  deck.open(launch.sources);
+  drivers.get();
+  Viewer viewer(launch, window, deck);
+  std::optional<Image> last_frame = viewer.run();
+  viewer.close();
+  return last_frame;
+}
+
+}  // namespace edgelight::viewer

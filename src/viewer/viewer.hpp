@@ -1,0 +1,32 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "edgelight/options.hpp"
+#include "source/camera_mode.hpp"
+#include "view/preset.hpp"
+
+namespace edgelight::viewer {
+
+struct Launch {
+  std::vector<std::string> sources;  ///< None for the sample.
+  Preset preset;
+  ModeWish mode;
+  Options options;
+  Size size;
+  std::optional<float> scale;
+  /// If set, this many frames are computed and drawn without a pause, and the window closes.
+  std::optional<int> frames;
+  /// Gets the lines that belong on the terminal too.
+  std::function<void(const std::string&)> notice;
+  std::function<bool()> interrupted;
+};
+
+/// Runs the window until it is closed. Returns the last frame's pixels, if `frames` closed it.
+/// Throws Error if there is no window to be had, or its only source never gave a picture.
+std::optional<Image> show(const Launch& launch);
+
+}  // namespace edgelight::viewer

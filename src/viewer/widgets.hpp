@@ -1,0 +1,60 @@
+#pragma once
+
+#include <imgui.h>
+
+#include <span>
+#include <string>
+
+#include "base/names.hpp"
+#include "viewer/theme.hpp"
+
+// Dear ImGui's widgets in this program's style. Text is never taken as a format or as an ID.
+
+namespace edgelight::viewer {
+
+inline ImVec2 operator+(ImVec2 a, ImVec2 b) { return {a.x + b.x, a.y + b.y}; }
+inline ImVec2 operator-(ImVec2 a, ImVec2 b) { return {a.x - b.x, a.y - b.y}; }
+
+/// Sizes are in lines of text, so that they follow the scale.
+inline float em(float count) { return count * ImGui::GetFontSize(); }
+
+inline constexpr ImGuiWindowFlags fixed_window = ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove;
+
+void text(const std::string& words, Colour colour = theme::text);
+void wrapped_text(const std::string& words, Colour colour = theme::muted);
+/// Continues the line, against its right end.
+void text_at_right(const std::string& words, Colour colour = theme::muted);
+void heading(const std::string& words);
+/// A gap and a rule, then a heading.
+void section(const char* title);
+/// For the item before.
+void tooltip(const std::string& words);
+/// A small square of a colour, then its meaning.
+void legend(Colour colour, const std::string& meaning);
+
+/// Starts a line with a label; the next control fills the rest of it.
+void label(const char* words);
+bool slider(const char* name, double& value, double maximum, const char* format, ImGuiSliderFlags flags = 0);
+/// Buttons side by side, one of which is chosen.
+bool segments(const char* name, int& chosen, std::span<const char* const> choices);
+bool combo(const char* name, int& chosen, std::span<const char* const> choices);
+bool primary_button(const char* name, ImVec2 size);
+bool selectable_text(int id, const std::string& words, bool selected);
+
+/// `widget` is segments or combo.
+template <class Enum, class Widget>
+bool choose(Widget widget, const char* name, Enum& value, std::span<const char* const> choices = names<Enum>) {
+  int index = static_cast<int>(value);
+  const bool changed = widget(name, index, choices);
+  value = static_cast<Enum>(index);
+  return changed;
+}
+
+/// Begins a window in the middle, over a veil that takes the clicks. A size of 0 fits the content.
+void begin_sheet(const char* id, ImVec2 size);
+
+/// Text on a dark plate, behind all windows. `anchor` says which point of the plate lies at `at`,
+/// from (0, 0) for its top left to (1, 1).
+void plate(const std::string& words, ImVec2 at, ImVec2 anchor, Colour colour = theme::text, float max_width = 0);
+
+}  // namespace edgelight::viewer
