@@ -159,11 +159,7 @@ INLINE void find_candidates(local const uchar* planes, int2 size, int low, int h
     const int2 at = block_origin() + (int2)(strip * STRIP_WIDTH, top);
     local const uchar* corner = planes + top * SMOOTH_PITCH + strip * STRIP_WIDTH;
     GradientRow above = {0}, here = {0}, below;
-#if APERTURE == 3 && CHANNELS == 1
-#pragma unroll
-#else
-#pragma unroll 1
-#endif
+#pragma unroll 1  // Unrolling is no faster on large frames, and slower on small ones.
     for (int row = -2; row < STRIP_HEIGHT; ++row, above = here, here = below) {
       gradient_row(corner + (row + 2) * SMOOTH_PITCH, at.x, at.y + row + 1, size, &below);
       if (row < 0) continue;

@@ -19,7 +19,7 @@ constexpr std::size_t max_bands = 8;
 
 void Uploader::upload(ImageView view, const Texture& texture) {
   const int height = view.size().height;
-  if (staged_ && !getenv("X_DIRECT")) {
+  if (staged_) {
     upload_in_bands(view, texture);
   } else if (view.format() == texture.format() && view.stride() % channels_of(view.format()) == 0) {
     texture.write(view.row(0).data(), view.stride(), 0, height);
@@ -39,7 +39,7 @@ void Uploader::upload_in_bands(ImageView view, const Texture& texture) {
   const std::span<std::uint8_t> memory = staging_->memory();
 
   const std::size_t cores = std::max(std::thread::hardware_concurrency(), 1U);
-  const int bands = static_cast<int>(std::clamp<std::size_t>(bytes / min_band_bytes, 1, std::min(cores, getenv("X_BANDS") ? atoi(getenv("X_BANDS")) : max_bands)));
+  const int bands = static_cast<int>(std::clamp<std::size_t>(bytes / min_band_bytes, 1, std::min(cores, max_bands)));
   const int band_rows = divide_up(size.height, bands);
   const auto rows_from = [&](int top) { return std::min(band_rows, size.height - top); };
   std::vector<std::future<void>> copies;

@@ -10,9 +10,6 @@
 namespace edgelight {
 namespace {
 
-// The headers renamed this constant when the extension became final.
-constexpr cl_properties device_handle_list = 0x2051;
-
 struct Functions {
   explicit Functions(const cl::Platform& platform) {
     const auto find = [&]<class Function>(Function& function, const char* name) {
@@ -34,22 +31,14 @@ struct Functions {
   clEnqueueSignalSemaphoresKHR_fn signal = nullptr;
 };
 
-/// Properties that import `fd` for one device, after any others.
-std::vector<cl_properties> importing(cl_properties handle_type, const Descriptor& fd, const cl::Device& device,
-                                     std::vector<cl_properties> others = {}) {
-  others.insert(others.end(), {handle_type, static_cast<cl_properties>(fd.get()), device_handle_list,
-                               reinterpret_cast<cl_properties>(device()), 0, 0});
-  return others;
-}
-
 /// One Vulkan semaphore, as OpenGL and as OpenCL see it.
 struct Semaphore {
   Semaphore(vulkan::ExportedSemaphore source, const Queue& queue, const Functions& functions)
       : exported(std::move(source)), in_cl(nullptr, functions.release_semaphore) {
     glImportSemaphoreFdEXT(in_gl.id(), GL_HANDLE_TYPE_OPAQUE_FD_EXT, exported.for_gl.release());
     gl::check("importing a semaphore");
-    const auto properties = importing(CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR, exported.for_cl, queue.device,
-                                      {CL_SEMAPHORE_TYPE_KHR, CL_SEMAPHORE_TYPE_BINARY_KHR});
+    // The context has one device, so it needs no list of them, whose property drivers number differently.
+    const std::array<cl_semaphore_properties_khr, 5> properties{CL_SEMAPHORE_TYPE_KHR, CL_SEMAPHORE_TYPE_BINARY_KHR, CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR, static_cast<cl_properties>(exported.for_cl.get()), 0};
     cl_int status = CL_SUCCESS;
     in_cl.reset(functions.create_semaphore(queue.context(), properties.data(), &status));
     check_cl(status, "clCreateSemaphoreWithPropertiesKHR");
@@ -80,7 +69,8 @@ struct ExternalLink : ImportedMemory, Link {
     shape.image_type = CL_MEM_OBJECT_IMAGE2D;
     shape.image_width = size.width;
     shape.image_height = size.height;
-    const auto properties = importing(CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR, exported.for_cl, queue.device);
+    constexpr cl_mem_properties device_list = 0x2051;  // Its name differs between headers.
+    const std::array<cl_mem_properties, 6> properties{CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR, static_cast<cl_properties>(exported.for_cl.get()), device_list, reinterpret_cast<cl_properties>(queue.device()), 0, 0};
     cl_int status = CL_SUCCESS;
     const cl::Memory image(clCreateImageWithProperties(queue.context(), properties.data(), CL_MEM_READ_WRITE,
                                                        &layout, &shape, nullptr, &status), false);
@@ -100,21 +90,17 @@ class External : public Transport {
   }
 
   void hand_over(const Cargo& cargo) override {
-    if (mode_ & 1) {
     pass_textures(glSignalSemaphoreEXT, gl_done_, cargo);
     glFlush();
     pass_semaphore(functions_.wait, gl_done_, "clEnqueueWaitSemaphoresKHR");
-    } else glFinish();
     pass_memories(functions_.acquire, cargo, "clEnqueueAcquireExternalMemObjectsKHR");
   }
 
   void hand_back(const Cargo& cargo) override {
     pass_memories(functions_.release, cargo, "clEnqueueReleaseExternalMemObjectsKHR");
-    if (mode_ & 2) {
     pass_semaphore(functions_.signal, kernels_done_, "clEnqueueSignalSemaphoresKHR");
     queue().commands.flush();
     pass_textures(glWaitSemaphoreEXT, kernels_done_, cargo);
-    } else queue().commands.finish();
   }
 
  private:
@@ -136,7 +122,6 @@ class External : public Transport {
     check_cl(call(queue().commands(), handles.size(), handles.data(), 0, nullptr, nullptr), name);
   }
 
-  int mode_ = getenv("X_SEM") ? atoi(getenv("X_SEM")) : 3;
   Functions functions_;
   vulkan::Exporter exporter_;
   Semaphore gl_done_{exporter_.make_semaphore(), queue(), functions_};

@@ -56,7 +56,7 @@ class Share : public Transport {
 
  private:
   // With this extension, acquire and release order the two sides themselves.
-  bool implicit_sync_ = (has_extension(queue().device, "cl_khr_gl_event") || getenv("X_IMPLICIT")) && !getenv("X_FINISH");
+  bool implicit_sync_ = has_extension(queue().device, "cl_khr_gl_event");
 };
 
 }  // namespace

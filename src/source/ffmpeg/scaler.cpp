@@ -1,5 +1,7 @@
 #include "source/ffmpeg/scaler.hpp"
 
+#include <algorithm>
+
 #include "base/arithmetic.hpp"
 #include "source/video.hpp"
 
@@ -13,6 +15,11 @@ constexpr int row_padding = 64;
 AVPixelFormat format_of(PixelFormat format) {
   constexpr std::array formats{AV_PIX_FMT_GRAY8, AV_PIX_FMT_RGB24, AV_PIX_FMT_BGR24, AV_PIX_FMT_RGBA, AV_PIX_FMT_BGRA};
   return formats.at(static_cast<std::size_t>(format));
+}
+
+// swscale takes all gray for full range.
+void expand_range(Image& gray) {
+  for (std::uint8_t& value : gray.bytes()) value = std::clamp(((value - 16) * 255 + 109) / 219, 0, 255);
 }
 
 }  // namespace
@@ -49,11 +56,14 @@ SwsContext* Scaler::context(const Side& from, const Side& to) {
 
 SharedImage Scaler::to_image(const AVFrame& frame) {
   const Side from = side_of(frame);
-  const PixelFormat format = from.format == AV_PIX_FMT_GRAY8 && from.full_range ? PixelFormat::gray : PixelFormat::rgba;
+  const PixelFormat format = from.format == AV_PIX_FMT_GRAY8 ? PixelFormat::gray : PixelFormat::rgba;
+  Side plain = from;
+  plain.full_range |= format == PixelFormat::gray;
   Image image(format, {round_up(from.size.width, row_padding), from.size.height});
   const std::array<std::uint8_t*, 4> planes{image.bytes().data()};
   const std::array<int, 4> strides{static_cast<int>(image.stride())};
-  sws_scale(context(from, {format_of(format), from.size}), frame.data, frame.linesize, 0, frame.height, planes.data(), strides.data());
+  sws_scale(context(plain, {format_of(format), from.size}), frame.data, frame.linesize, 0, frame.height, planes.data(), strides.data());
+  if (format == PixelFormat::gray && !from.full_range) expand_range(image);
   return share(std::move(image), from.size);
 }
 

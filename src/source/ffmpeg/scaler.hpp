@@ -8,7 +8,7 @@ namespace edgelight::libav {
 /// Converts between FFmpeg's frames and edgelight's pictures, by each frame's own range and matrix.
 class Scaler {
  public:
-  /// Full-range RGBA, or gray if the frame is full-range gray.
+  /// In full range: gray if the frame is, and RGBA otherwise.
   SharedImage to_image(const AVFrame& frame);
   /// Fills the top left `part` of a frame.
   void to_frame(ImageView image, AVFrame& frame, Size part);

@@ -1,0 +1,47 @@
+find_package(GTest REQUIRED)
+find_path(OPENCV_INCLUDE_DIR opencv2/imgproc.hpp PATH_SUFFIXES opencv4 REQUIRED)
+foreach(module core imgproc imgcodecs)
+  find_library(OPENCV_${module}_LIBRARY opencv_${module} REQUIRED)
+endforeach()
+
+add_library(test_support OBJECT support/oracle.cpp)
+target_include_directories(test_support PUBLIC .)
+target_include_directories(test_support SYSTEM PUBLIC ${OPENCV_INCLUDE_DIR})
+target_link_libraries(test_support PUBLIC
+  edgelight_parts GTest::gmock GTest::gtest_main ${OPENCV_core_LIBRARY} ${OPENCV_imgproc_LIBRARY})
+
+# What runs on the OpenCL device, and what is only about files and threads.
+file(GLOB device_sources CONFIGURE_DEPENDS compute/*_test.cpp edgelight/*_test.cpp interop/*_test.cpp view/*_test.cpp)
+add_executable(device_tests ${device_sources})
+target_link_libraries(device_tests PRIVATE test_support)
+
+file(GLOB host_sources CONFIGURE_DEPENDS bench/*_test.cpp image/*_test.cpp source/*_test.cpp)
+add_executable(host_tests ${host_sources})
+target_link_libraries(host_tests PRIVATE test_support ${OPENCV_imgcodecs_LIBRARY})
+
+add_library(sharing_layer MODULE interop/sharing_layer.cpp)
+target_include_directories(sharing_layer PRIVATE .)
+target_compile_definitions(sharing_layer PRIVATE CL_TARGET_OPENCL_VERSION=300 EGL_NO_X11)
+target_link_libraries(sharing_layer PRIVATE OpenGL::OpenGL OpenGL::GLX OpenGL::EGL)
+
+if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
+  add_executable(fuzz_decoders image/fuzz_decoders.cpp)
+  target_link_options(fuzz_decoders PRIVATE -fsanitize=fuzzer)
+else()
+  add_library(fuzz_decoders OBJECT image/fuzz_decoders.cpp)
+endif()
+target_link_libraries(fuzz_decoders PRIVATE edgelight_parts)
+
+include(GoogleTest)
+set(discovery DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
+gtest_discover_tests(host_tests ${discovery} PROPERTIES LABELS host)
+gtest_discover_tests(device_tests ${discovery} TEST_FILTER "-InteropFaults*" PROPERTIES LABELS device)
+
+# The interop tests once more without a display, and under the sharing layer on GLX and on EGL.
+set(layer "OPENCL_LAYERS=$<TARGET_FILE:sharing_layer>" "POCL_DEVICES=pthread pthread")
+set(headless --unset=DISPLAY --unset=WAYLAND_DISPLAY)
+set(interop $<TARGET_FILE:device_tests> --gtest_filter=Interop*)
+add_test(NAME interop.egl COMMAND ${CMAKE_COMMAND} -E env ${headless} ${interop}-InteropFaults*)
+add_test(NAME interop.layer.glx COMMAND ${CMAKE_COMMAND} -E env ${layer} ${interop})
+add_test(NAME interop.layer.egl COMMAND ${CMAKE_COMMAND} -E env ${headless} ${layer} ${interop})
+set_tests_properties(interop.egl interop.layer.glx interop.layer.egl PROPERTIES LABELS device)

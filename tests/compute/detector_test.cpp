@@ -1,0 +1,145 @@
+#include <cmath>
+
+#include "bench/scenes.hpp"
+#include "support/oracle.hpp"
+#include "support/scratch.hpp"
+
+namespace edgelight::test {
+namespace {
+
+testing::AssertionResult equals_opencv(Pipeline& pipeline, ImageView image, const Settings& settings) {
+  return same(pipeline.run(image, settings), opencv_edges(image, settings))
+         << " of format " << static_cast<int>(image.format()) << " with " << settings;
+}
+
+Limits limits_for(Traversal traversal) {
+  Limits limits = limits_of(shared_queue().device);
+  limits.traversal = traversal;
+  return limits;
+}
+
+class EachTraversal : public testing::TestWithParam<Traversal> {
+ protected:
+  void SetUp() override {
+    if (GetParam() == Traversal::rows && limits_of(shared_queue().device).traversal != Traversal::rows) {
+      GTEST_SKIP() << "rows are for CPUs";
+    }
+  }
+  Pipeline pipeline_{shared_queue(), limits_for(GetParam())};
+};
+INSTANTIATE_TEST_SUITE_P(Detector, EachTraversal, testing::Values(Traversal::strips, Traversal::rows),
+                         [](const auto& info) { return info.param == Traversal::rows ? "rows" : "strips"; });
+
+class EachVariant : public testing::TestWithParam<std::tuple<Traversal, int, Norm, PixelFormat>> {};
+INSTANTIATE_TEST_SUITE_P(Detector, EachVariant,
+                         testing::Combine(testing::Values(Traversal::strips, Traversal::rows), testing::Values(3, 5, 7),
+                                          testing::Values(Norm::l1, Norm::l2),
+                                          testing::Values(PixelFormat::gray, PixelFormat::rgb, PixelFormat::rgba)));
+
+TEST_P(EachVariant, EqualsOpenCvOnRandomCases) {
+  const auto [traversal, aperture, norm, format] = GetParam();
+  if (traversal == Traversal::rows && limits_of(shared_queue().device).traversal != traversal) GTEST_SKIP() << "rows are for CPUs";
+  Pipeline pipeline(shared_queue(), limits_for(traversal));
+  Cases cases(aperture * 100 + static_cast<int>(norm) * 10 + static_cast<int>(format));
+  for (int i = 0; i < 80; ++i) {
+    const bool reversed = format != PixelFormat::gray && i % 2 == 1;
+    const Size size = i == 0 ? Size{1, 1} : Size{cases.side(700), cases.side(200)};
+    const Image image = cases.picture(static_cast<PixelFormat>(static_cast<int>(format) + (reversed ? 1 : 0)), size);
+    ASSERT_TRUE(equals_opencv(pipeline, image.view(), cases.settings({.aperture = aperture, .norm = norm}))) << " in case " << i;
+  }
+}
+
+TEST_P(EachTraversal, EqualsOpenCvAbove4K) {
+  const Image photo = make_scene(Scene::photos, {4099, 2311});
+  EXPECT_TRUE(equals_opencv(pipeline_, photo.view(), {}));
+  EXPECT_TRUE(equals_opencv(pipeline_, photo.view(), {.low = 0, .high = 1000, .blur = 0}));
+  EXPECT_TRUE(equals_opencv(pipeline_, make_scene(Scene::noise, {4099, 2311}).view(), {.low = 60, .high = 20}));
+}
+
+TEST_P(EachTraversal, FollowsAWeakContourOverAWhole4KFrameOnlyFromAStrongEnd) {
+  const Settings sharp{.blur = 0};
+  for (const Scene scene : {Scene::serpent, Scene::serpent_down, Scene::spiral, Scene::maze, Scene::weak_noise}) {
+    SCOPED_TRACE(name_of(scene));
+    const Image seeded = make_scene(scene, {3840, 2160});
+    EXPECT_TRUE(equals_opencv(pipeline_, seeded.view(), sharp));
+    if (scene != Scene::weak_noise) {
+      EXPECT_GT(cv::countNonZero(opencv_edges(seeded.view(), sharp)), 900'000);
+    }
+    const Image unseeded = pipeline_.run(make_scene(scene, {3840, 2160}, Seeded::no).view(), sharp);
+    EXPECT_EQ(cv::countNonZero(as_mat(unseeded.view())), 0);
+  }
+}
+
+TEST_P(EachTraversal, GivesOneResultInAHundredRuns) {
+  // All of this is weak and joined, so the unions race as hard as they can.
+  const Image image = make_scene(Scene::maze, {1001, 517});
+  const Settings settings{.blur = 0};
+  const cv::Mat expected = opencv_edges(image.view(), settings);
+  ASSERT_GT(cv::countNonZero(expected), 20'000);
+  for (int run = 0; run < 100; ++run) ASSERT_TRUE(same(pipeline_.run(image.view(), settings), expected));
+}
+
+TEST_P(EachTraversal, BlursAsOpenCvDoesAtEverySigma) {
+  const Image image = Cases(2).noise(PixelFormat::gray, {83, 71});
+  for (int step = 1; step <= 500; ++step) {
+    const Settings settings{.blur = step / 50.0};
+    ASSERT_TRUE(same(pipeline_.run(image.view(), settings, Stage::blur), opencv_blur(image.view(), settings))) << settings;
+  }
+}
+
+TEST(Detector, WorksWithinTightLimits) {
+  Cases cases(3);
+  for (const auto& [group_size, local_bytes] : {std::pair(1, 32768), std::pair(24, 32768), std::pair(100, 16384)}) {
+    Pipeline pipeline(shared_queue(), {Traversal::strips, static_cast<std::size_t>(group_size), static_cast<std::size_t>(local_bytes)});
+    for (int i = 0; i < 20; ++i) {
+      const Image image = cases.picture(PixelFormat::gray, {cases.side(300), cases.side(200)});
+      ASSERT_TRUE(equals_opencv(pipeline, image.view(), cases.settings({}))) << " in groups of " << group_size;
+    }
+  }
+}
+
+TEST(Detector, TakesPaddedRowsAndViewsIntoALargerImage) {
+  Cases cases(4);
+  for (const PixelFormat format : all_formats) {
+    const Image large = cases.noise(format, {301, 203});
+    EXPECT_TRUE(equals_opencv(shared_pipeline(), large.view().crop({37, 11}, {131, 97}), {.low = 20, .high = 60}));
+    const ImageView padded(large.bytes().subspan(1), format, {99, 50}, 99 * channels_of(format) + 7);
+    EXPECT_TRUE(equals_opencv(shared_pipeline(), padded, {.low = 20, .high = 60}));
+  }
+}
+
+TEST(Detector, TakesPicturesWiderThanAnyDeviceImage) {
+  Cases cases(5);
+  for (const Size size : {Size{70'001, 3}, Size{3, 70'001}}) {
+    const Image image = cases.noise(PixelFormat::gray, size);
+    EXPECT_TRUE(equals_opencv(shared_pipeline(), image.view(), {}));
+    EXPECT_TRUE(same(shared_pipeline().run(image.view(), {}, Stage::source), as_mat(image.view())));
+  }
+}
+
+TEST(Detector, SlidersNeitherCompileNorAllocate) {
+  Pipeline pipeline(shared_queue());
+  const Image image = make_scene(Scene::photos, {1920, 1080});
+  pipeline.run(image.view(), {});
+  const std::size_t programs = pipeline.kernels().compiled_count();
+  const std::size_t bytes = pipeline.detector().bytes();
+  EXPECT_LT(bytes, image.size().area());
+  for (int step = 0; step <= 20; ++step) {
+    const Kernels::Recording recording(pipeline.kernels());
+    pipeline.run(image.view(), {.low = 7.0 * step, .high = 300.0 - step, .blur = step / 2.0});
+    EXPECT_EQ(recording.launches().size(), 3U);
+  }
+  EXPECT_EQ(pipeline.kernels().compiled_count(), programs);
+  EXPECT_EQ(pipeline.detector().bytes(), bytes);
+}
+
+TEST(Detector, RefusesSettingsOutOfRange) {
+  const Image image = Cases(6).noise(PixelFormat::gray, {4, 4});
+  const auto refusal = [&](const Settings& settings) { return error_of([&] { shared_pipeline().run(image.view(), settings); }); };
+  EXPECT_EQ(refusal({.blur = 10.5}), "blur must be from 0 to 10, not 10.5");
+  EXPECT_EQ(refusal({.aperture = 4}), "aperture must be 3, 5 or 7, not 4");
+  EXPECT_EQ(refusal({.low = std::nan("")}), "low must be from 0 to 1000000, not nan");
+}
+
+}  // namespace
+}  // namespace edgelight::test

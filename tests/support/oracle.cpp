@@ -1,0 +1,127 @@
+#include "support/oracle.hpp"
+
+#include <opencv2/imgproc.hpp>
+
+#include "source/source.hpp"
+
+namespace edgelight {
+
+std::ostream& operator<<(std::ostream& out, const Settings& settings) {
+  return out << "--low " << settings.low << " --high " << settings.high << " --blur " << settings.blur << " --aperture "
+             << settings.aperture << " --norm " << name_of(settings.norm) << " --gray " << name_of(settings.gray);
+}
+
+std::ostream& operator<<(std::ostream& out, Size size) { return out << size.width << 'x' << size.height; }
+
+namespace test {
+
+cv::Mat as_mat(ImageView image) {
+  return {image.size().height, image.size().width, CV_8UC(channels_of(image.format())),
+          const_cast<std::uint8_t*>(image.row(0).data()), image.stride()};
+}
+
+cv::Mat opencv_gray(ImageView image, Gray gray) {
+  cv::Mat rgb = as_mat(image).clone();
+  if (rgb.channels() == 1) return rgb;
+  if (rgb.channels() == 4) cv::cvtColor(rgb, rgb, cv::COLOR_RGBA2RGB);
+  if (is_bgr(image.format())) cv::cvtColor(rgb, rgb, cv::COLOR_BGR2RGB);
+  if (gray == Gray::none) return rgb;
+  cv::Mat result(rgb.size(), CV_8UC1);
+  if (gray == Gray::bt601) {
+    cv::cvtColor(rgb, result, cv::COLOR_RGB2GRAY);
+  } else {
+    std::transform(rgb.begin<cv::Vec3b>(), rgb.end<cv::Vec3b>(), result.data, [=](const cv::Vec3b& p) {
+      return gray == Gray::average ? (p[0] + p[1] + p[2]) / 3 : (6966 * p[0] + 23436 * p[1] + 2366 * p[2] + 16384) >> 15;
+    });
+  }
+  return result;
+}
+
+cv::Mat opencv_blur(ImageView image, const Settings& settings) {
+  cv::Mat result = opencv_gray(image, settings.gray);
+  if (settings.blur > 0) cv::GaussianBlur(result.clone(), result, {}, settings.blur);
+  return result;
+}
+
+cv::Mat opencv_edges(ImageView image, const Settings& settings) {
+  cv::Mat edges;
+  cv::Canny(opencv_blur(image, settings), edges, settings.low, settings.high, settings.aperture, settings.norm == Norm::l2);
+  return edges;
+}
+
+testing::AssertionResult same(const Image& found, const cv::Mat& expected) {
+  cv::Mat own = as_mat(found.view());
+  if (own.size() != expected.size()) return testing::AssertionFailure() << "the size is " << found.size();
+  if (own.channels() == 4 && expected.channels() != 4) {
+    cv::cvtColor(own.clone(), own, expected.channels() == 1 ? cv::COLOR_RGBA2GRAY : cv::COLOR_RGBA2RGB);
+  }
+  const int differing = cv::countNonZero(cv::Mat(own != expected).reshape(1));
+  if (differing == 0) return testing::AssertionSuccess();
+  return testing::AssertionFailure() << differing << " values differ in " << found.size();
+}
+
+Image all_colours() {
+  Image colours(PixelFormat::rgb, {4096, 4096});
+  for (std::size_t i = 0; i < colours.bytes().size(); ++i) colours.bytes()[i] = i / 3 >> i % 3 * 8;
+  return colours;
+}
+
+int Cases::side(int limit) {
+  const int kind = between(0, 3);
+  const int side = kind == 0 ? between(1, 9) : kind == 1 ? (between(0, 1) == 0 ? 512 : 64 * between(1, 3)) + between(-5, 5) : between(1, limit);
+  return std::min(side, limit);
+}
+
+Image Cases::noise(PixelFormat format, Size size) {
+  Image image(format, size);
+  for (std::uint8_t& byte : image.bytes()) byte = random_();
+  return image;
+}
+
+Image Cases::picture(PixelFormat format, Size size) {
+  static const Image photo = sample_image();
+  Image image = noise(format, size);
+  const int kind = between(0, 7);
+  const int shift = between(0, 400);
+  const int channels = channels_of(format);
+  for (int y = 0; kind > 0 && y < size.height; ++y) {
+    for (int i = 0; std::uint8_t& byte : image.row(y)) {
+      const int x = i / channels;
+      const int channel = i++ % channels;
+      if (kind <= 2) {
+        byte = 100 + byte % (kind * 24);
+      } else if (kind == 3) {
+        byte = shift;
+      } else if (kind == 4) {
+        byte = (x / 5 + y / 3 * (channel + 1) + x * y / 97) % 3 * 127;
+      } else {
+        byte = photo.row((y + shift) % photo.size().height)[(x + shift) % photo.size().width * 3 + channel % 3];
+      }
+    }
+  }
+  return image;
+}
+
+Settings Cases::settings(Settings base) {
+  const auto threshold = [&] { return between(0, 7) == 0 ? 0 : between(0, between(0, 1) == 0 ? 400 : 2400) / 4.0 * aperture_gain(base.aperture); };
+  base.low = threshold();
+  base.high = between(0, 15) == 0 ? max_threshold : threshold();
+  const int blur = between(0, 5);
+  base.blur = blur < 2 ? 0 : blur == 2 ? 1.4 : between(1, blur == 3 ? 1000 : 250) / 100.0;
+  base.gray = static_cast<Gray>(between(0, 3));
+  return base;
+}
+
+const Queue& shared_queue() {
+  // Never destroyed: a driver may be gone by the time that statics are.
+  static const auto* const queue = new Queue(all_devices().front());
+  return *queue;
+}
+
+Pipeline& shared_pipeline() {
+  static auto* const pipeline = new Pipeline(shared_queue());
+  return *pipeline;
+}
+
+}  // namespace test
+}  // namespace edgelight
