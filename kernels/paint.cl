@@ -2,11 +2,15 @@
 
 #define WRITES_BYTES (!TARGET_IS_IMAGE && TARGET_CHANNELS == 1)
 
-// Writes a brick's row as bytes of 0 or 255.
-INLINE void write_bits(global uchar* at, uint bits) {
+// Writes a brick's row as bytes of 0 or 255. Only `room` of them are in the frame.
+INLINE void write_bits(global uchar* at, uint bits, int room) {
 #if IN_ROWS
+  typedef char bytes __attribute__((ext_vector_type(BRICK_WIDTH), aligned(1)));
   const ushort16 pixel = (ushort16)(1) << (ushort16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
-  *(global char16*)at = __builtin_convertvector(((ushort)bits & pixel) != (ushort)0, char16);
+  if (room >= BRICK_WIDTH)
+    *(global bytes*)at = __builtin_convertvector(((ushort)bits & pixel) != (ushort)0, bytes);
+  else
+    for (int i = 0; i < room; ++i) at[i] = bits >> i & 1 ? 255 : 0;
 #else
   // The product moves the four bits of a nibble to the bottom of four bytes.
   const uint4 nibbles = (uint4)(bits) >> (uint4)(0, 4, 8, 12) & 15;
@@ -24,7 +28,7 @@ INLINE void write_block(local const uint* edges, TARGET target, int pitch, int2 
     for (int row = 0; row < 2; ++row) {
       if (at.x >= size.x || at.y + row >= size.y) continue;
 #if WRITES_BYTES
-      write_bits(target + (size_t)(at.y + row) * pitch + at.x, bits >> row * BRICK_WIDTH);
+      write_bits(target + (size_t)(at.y + row) * pitch + at.x, bits >> row * BRICK_WIDTH, size.x - at.x);
 #else
       write_gray(target, pitch, at.x, at.y + row, bits >> row * BRICK_WIDTH & 1 ? 255 : 0);
 #endif

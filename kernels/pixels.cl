@@ -1,5 +1,5 @@
-// Reading the source and writing the target. Each is an image (a shared texture) or a buffer whose
-// rows start on, and are padded to, a multiple of TILE_WIDTH pixels.
+// Reading the source and writing the target. Each is an image (a shared texture) or a buffer.
+// Unless IN_ROWS, a buffer's rows start on, and are padded to, a multiple of TILE_WIDTH pixels.
 
 #ifdef SOURCE_CHANNELS
 #if SOURCE_IS_IMAGE

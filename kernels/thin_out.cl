@@ -12,9 +12,16 @@ INLINE bool any_bit(TileRows rows) {
   return (halves.s0 | halves.s1 | halves.s2 | halves.s3) != 0;
 }
 
+// The rows with the pixels on either side, also across the seams between the tiles.
+INLINE TileRows widened(TileRows rows) {
+  const TileRows left = __builtin_shufflevector(rows, (TileRows)0, 8, 0, 1, 2, 3, 4, 5, 6);
+  const TileRows right = __builtin_shufflevector(rows, (TileRows)0, 1, 2, 3, 4, 5, 6, 7, 8);
+  return rows | (rows << 1 | left >> 63) | (rows >> 1 | right << 63);
+}
+
 // The pixels of `mask` that touch `wet`, and the nearest ones that they lead to along the row.
 INLINE TileRows soak(TileRows wet, TileRows mask) {
-  TileRows seeds = (wet | wet << 1 | wet >> 1) & mask;
+  TileRows seeds = widened(wet) & mask;
   // Adding a seed carries it to the top of its run. Downward it takes steps of 1, 2 and 4.
   const TileRows upward = ((mask + seeds) ^ mask) & mask;
   const TileRows pairs = mask & mask >> 1, fours = pairs & pairs >> 2;
@@ -47,13 +54,14 @@ INLINE void thin_out(local ulong* weak_words, local ulong* strong_words, local T
   local TileRows *weak = (local TileRows*)weak_words, *strong = (local TileRows*)strong_words;
   flood(strong, weak, STRONG_SWEEPS);
   for (int row = 0; row < TILE_HEIGHT; ++row) weak[row] &= ~strong[row];
-  // What is joined neither to the rim nor to a strong pixel can never become an edge.
+  const TileRows sides = (TileRows)(1, 0, 0, 0, 0, 0, 0, 1UL << 63);
+  // What is joined neither to the block's rim nor to a strong pixel can never become an edge.
   for (int row = 0; row < TILE_HEIGHT; ++row) {
     const bool on_rim = row == 0 || row == TILE_HEIGHT - 1;
     const TileRows near = on_rim ? ~0UL : strong[row - 1] | strong[row] | strong[row + 1];
-    reached[row] = weak[row] & (near | near << 1 | near >> 1 | 0x8000000000000001UL);
+    reached[row] = weak[row] & (widened(near) | sides);
   }
-  if (RIM_SWEEPS && flood(reached, weak, RIM_SWEEPS))
+  if (flood(reached, weak, RIM_SWEEPS))
     for (int row = 0; row < TILE_HEIGHT; ++row) weak[row] = reached[row];
 }
 #endif

@@ -2,45 +2,45 @@
 
 // ---- Gray --------------------------------------------------------------------------------------
 
-#if SOURCE_IS_IMAGE
-#define GRAY_LANES 1
-#else
+#if !SOURCE_IS_IMAGE
 #define GRAY_LANES (SOURCE_CHANNELS == 1 ? 32 : 16)
-#endif
+typedef uchar gray_bytes VECTOR(GRAY_LANES);
+typedef uint gray_words VECTOR(GRAY_LANES);
+typedef uchar half_of_pixels VECTOR(32);
 
-INLINE void convert_to_gray(SOURCE source, int pitch, int x, int y, uint4 weights, local uchar* out) {
-#if SOURCE_IS_IMAGE
-  *out = gray_of(read_pixel(source, pitch, x, y), weights);
-#else
-  typedef uchar bytes VECTOR(GRAY_LANES);
-  typedef uint words VECTOR(GRAY_LANES);
-  global const uchar* at = source + (size_t)y * pitch + x * SOURCE_CHANNELS;
+// Which bytes spread four pixels of three bytes to four bytes each.
+#define SPREAD(i) i, i + 1, i + 2, -1, i + 3, i + 4, i + 5, -1, i + 6, i + 7, i + 8, -1, i + 9, i + 10, i + 11, -1
+
+INLINE gray_bytes gray_vector(global const uchar* at, uint4 weights) {
 #if SOURCE_CHANNELS == 1
-  *(local bytes*)out = *(global const bytes*)at;
+  return *(global const gray_bytes*)at;
 #else
 #if SOURCE_CHANNELS == 4
-  const words pixels = *(global const words*)at;
+  const gray_words pixels = *(global const gray_words*)at;
 #else
-  // Pixels of three bytes are spread to four. The second load starts at byte 16, as lane 32.
-  typedef uchar part VECTOR(32);
-#define FOUR(i) i, i + 1, i + 2, -1, i + 3, i + 4, i + 5, -1, i + 6, i + 7, i + 8, -1, i + 9, i + 10, i + 11, -1
-  const words pixels = as_uint16(__builtin_shufflevector(
-      *(global const part*)at, *(global const part*)(at + 16), FOUR(0), FOUR(12), FOUR(40), FOUR(52)));
+  // The second load starts at byte 16, and counts from 32.
+  const gray_words pixels = as_uint16(__builtin_shufflevector(*(global const half_of_pixels*)at, *(global const half_of_pixels*)(at + 16), SPREAD(0), SPREAD(12), SPREAD(40), SPREAD(52)));
 #endif
-  const words gray = WEIGH(pixels & 255, pixels >> 8 & 255, pixels >> 16 & 255, weights);
-  *(local bytes*)out = __builtin_convertvector(gray, bytes);
-#endif
+  return __builtin_convertvector(WEIGH(pixels & 255, pixels >> 8 & 255, pixels >> 16 & 255, weights), gray_bytes);
 #endif
 }
+#endif
 
-// The last vector of a row may spill into the next row, which is written later.
+// Reads nothing past a row's last pixel. The last vector of a patch's row may spill into the next,
+// which is written later.
 INLINE void load_gray(SOURCE source, int pitch, int2 size, uint4 weights, Patch gray) {
   const int2 from = max(gray.origin, 0), to = min(gray.origin + gray.extent, size);
-  const int last_readable = (size.x + TILE_WIDTH - 1) / TILE_WIDTH * TILE_WIDTH - GRAY_LANES;
   for (int y = from.y; y < to.y; ++y) {
     local uchar* row = cell(gray, 0, y);
-    for (int x = from.x; x < to.x; x += GRAY_LANES)
-      convert_to_gray(source, pitch, min(x, last_readable), y, weights, row + min(x, last_readable));
+    int x = from.x;
+#if !SOURCE_IS_IMAGE
+    for (; x < min(to.x, size.x - GRAY_LANES + 1); x += GRAY_LANES) {
+      global const uchar* at = source + (size_t)y * pitch + x * SOURCE_CHANNELS;
+      __builtin_prefetch(at + 3L * pitch);  // A block's rows are too short for the CPU to see it coming.
+      *(local gray_bytes*)(row + x) = gray_vector(at, weights);
+    }
+#endif
+    for (; x < to.x; ++x) row[x] = gray_of(read_pixel(source, pitch, x, y), weights);
   }
 }
 
@@ -54,11 +54,11 @@ INLINE sums widen(local const uchar* at) {
   return __builtin_convertvector(*(local const sum_bytes*)at, sums);
 }
 
-// Down first, then across. The second sum needs 24 bits, so the high and the low bytes of the
-// first are blurred apart, and everything stays in 16-bit lanes.
+// Down first, then across. The second sum needs 24 bits. It is pieced together from two in 16-bit
+// lanes: the sum of the high bytes, and the whole sum as far as it fits.
 INLINE void blur(Patch gray, constant uint* taps, int reach, int2 size, Patch smoothed) {
   const int2 visible = min(smoothed.extent, size - smoothed.origin);
-  ushort high[SMOOTH_COLUMNS + 2 * MAX_REACH + SUM_LANES], low[sizeof high / sizeof *high];
+  ushort down[SMOOTH_COLUMNS + 2 * MAX_REACH + 2 * SUM_LANES] __attribute__((aligned(REGISTER_BYTES)));
   ushort tap[MAX_REACH + 1];
 #pragma unroll USUAL_REACH + 1
   for (int i = 0; i <= reach; ++i) tap[i] = taps[reach + i];
@@ -70,17 +70,18 @@ INLINE void blur(Patch gray, constant uint* taps, int reach, int2 size, Patch sm
 #pragma unroll USUAL_REACH
       for (int i = 1; i <= reach; ++i)
         sum += (widen(centre - i * gray.pitch) + widen(centre + i * gray.pitch)) * tap[i];
-      *(sums*)(high + x) = sum >> 8;
-      *(sums*)(low + x) = sum & (ushort)255;
+      *(sums*)(down + x) = sum;
     }
     for (int x = 0; x < visible.x; x += SUM_LANES) {
-      const ushort *h = high + x + reach, *l = low + x + reach;
-      sums upper = *(const sums*)h * tap[0], lower = *(const sums*)l * tap[0];
+      const ushort* centre = down + x + reach;
+      sums upper = (*(const sums*)centre >> 8) * tap[0], wrapped = *(const sums*)centre * tap[0];
 #pragma unroll USUAL_REACH
       for (int i = 1; i <= reach; ++i) {
-        upper += (*(const sums*)(h - i) + *(const sums*)(h + i)) * tap[i];
-        lower += (*(const sums*)(l - i) + *(const sums*)(l + i)) * tap[i];
+        const sums left = *(const sums*)(centre - i), right = *(const sums*)(centre + i);
+        upper += ((left >> 8) + (right >> 8)) * tap[i];
+        wrapped += (left + right) * tap[i];
       }
+      const sums lower = wrapped - (upper << 8);
       *(local sum_bytes*)(smoothed.bytes + row * SMOOTH_PITCH + x) =
           __builtin_convertvector((upper + (lower >> 8) + (ushort)128) >> 8, sum_bytes);
     }

@@ -144,7 +144,8 @@ class Conveyor {
   Plan& plan_;
   const Common& common_;
   std::optional<Stage> stage_;
-  std::size_t workers_ = std::clamp(std::thread::hardware_concurrency(), 1U, max_workers);
+  // More than the cores, so that one slow file leaves none of them idle.
+  std::size_t workers_ = std::min(std::thread::hardware_concurrency() + 2, max_workers);
   std::deque<std::future<SharedImage>> loading_;
   std::deque<std::future<void>> saving_;
   std::size_t written_ = 0;

@@ -1,3 +1,4 @@
+#include <malloc.h>
 #include <sched.h>
 #include <unistd.h>
 
@@ -19,11 +20,20 @@ void pin_pocl_threads() {
   }
 }
 
+// Frames come and go by the megabyte. By default each would be fresh pages, which cost more to fault
+// in than to find the edges of.
+void keep_freed_memory() {
+  mallopt(M_ARENA_MAX, 1);
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 128 << 20);
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
   using namespace edgelight;  // NOLINT(google-build-using-namespace)
   pin_pocl_threads();
+  keep_freed_memory();
   std::signal(SIGXFSZ, SIG_IGN);  // A file past its size limit is then an error like a full disk.
   try {
     const std::optional<cli::Invocation> invocation = cli::parse_arguments(argc, argv);

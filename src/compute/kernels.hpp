@@ -41,6 +41,7 @@ class Kernels {
   Kernels(Queue queue, const Limits& limits) : queue_(std::move(queue)), limits_(limits) {}
 
   const Queue& queue() const { return queue_; }
+  Traversal traversal() const { return limits_.traversal; }
   Geometry geometry(const Variant& variant) const { return {limits_, variant.aperture, variant.channels}; }
 
   /// Launches `grid` work-groups of a block kernel, or `grid` work-items of any other.

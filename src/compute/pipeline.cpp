@@ -15,6 +15,18 @@ Settings settings_for(Stage stage, Settings settings) {
   return settings;
 }
 
+/// No kernel may still be at work on borrowed pixels when an error takes them away.
+class Drain {
+ public:
+  explicit Drain(const Queue& queue) : commands_(queue.commands()) {}
+  Drain(const Drain&) = delete;
+  Drain& operator=(const Drain&) = delete;
+  ~Drain() { clFinish(commands_); }
+
+ private:
+  cl_command_queue commands_;
+};
+
 }  // namespace
 
 void Pipeline::enqueue(const Surface& source, const Settings& settings,
@@ -43,17 +55,33 @@ void Pipeline::enqueue(const Surface& source, const Settings& settings,
   }
 }
 
-Image Pipeline::run(ImageView image, const Settings& settings, Stage stage) {
+std::optional<Surface> Pipeline::in_place(ImageView pixels, cl_mem_flags access) const {
+  return kernels_.traversal() == Traversal::rows ? Surface::borrow(queue(), pixels, access) : std::nullopt;
+}
+
+Surface Pipeline::on_device(ImageView image) {
+  if (std::optional<Surface> borrowed = in_place(image, CL_MEM_READ_ONLY)) return *borrowed;
   uploaded_.write(queue(), image);
-  result_.stage = stage;
-  result_.surface.fit(queue(), format_of(stage, settings.gray, image.format()), image.size());
-  enqueue(uploaded_, settings, {&result_, 1});
-  return result_.surface.read(queue());
+  return uploaded_;
+}
+
+Image Pipeline::run(ImageView image, const Settings& settings, Stage stage) {
+  Image result(format_of(stage, settings.gray, image.format()), image.size());
+  const std::optional<Surface> borrowed = in_place(result.view(), CL_MEM_WRITE_ONLY);
+  if (!borrowed) result_.fit(queue(), result.format(), result.size());
+  const Drain drain(queue());
+  enqueue(on_device(image), settings, std::array{Target{stage, borrowed.value_or(result_)}});
+  if (borrowed) {
+    borrowed->give_back(queue());
+  } else {
+    result_.read(queue(), result);
+  }
+  return result;
 }
 
 Histogram Pipeline::histogram(ImageView image, const Settings& settings) {
-  uploaded_.write(queue(), image);
-  enqueue(uploaded_, settings, {}, Analyze::yes);
+  const Drain drain(queue());
+  enqueue(on_device(image), settings, {}, Analyze::yes);
   return analyzer_.histogram();
 }
 

@@ -38,11 +38,14 @@ class Pipeline {
   const Detector& detector() const { return detector_; }
 
  private:
+  std::optional<Surface> in_place(ImageView pixels, cl_mem_flags access) const;
+  Surface on_device(ImageView image);
+
   Kernels kernels_;
   Detector detector_{kernels_};
   Analyzer analyzer_{kernels_};
   Surface uploaded_;
-  Target result_{};
+  Surface result_;
 };
 
 }  // namespace edgelight

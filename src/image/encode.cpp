@@ -8,6 +8,7 @@
 #include "base/fail.hpp"
 #include "base/owned.hpp"
 #include "image/convert.hpp"
+#include "image/edge_deflate.hpp"
 
 namespace edgelight {
 namespace {
@@ -24,7 +25,7 @@ void append_chunk(Bytes& out, std::string_view name, std::span<const std::uint8_
   append_number(out, libdeflate_crc32(0, &out[start], out.size() - start));
 }
 
-// Each row behind its filter's number. Differences to the left suit colour, and only hurt edge maps.
+// Each row behind its filter's number. Differences to the left suit colour, but not the sparse stages.
 Bytes filtered_rows(ImageView image) {
   const std::size_t step = channels_of(image.format());
   Bytes rows;
@@ -38,6 +39,14 @@ Bytes filtered_rows(ImageView image) {
     }
   }
   return rows;
+}
+
+Bytes deflated(const Bytes& rows) {
+  const Owned<libdeflate_compressor, libdeflate_free_compressor> compressor(libdeflate_alloc_compressor(1));
+  if (!compressor) throw std::bad_alloc();
+  Bytes packed(libdeflate_zlib_compress_bound(compressor.get(), rows.size()));
+  packed.resize(libdeflate_zlib_compress(compressor.get(), rows.data(), rows.size(), packed.data(), packed.size()));
+  return packed;
 }
 
 bool uses_alpha(ImageView image) {
@@ -70,12 +79,10 @@ Bytes encode_pnm(ImageView image) {
 }  // namespace
 
 Bytes encode_png(ImageView image) {
-  const Bytes rows = filtered_rows(image);
-  const Owned<libdeflate_compressor, libdeflate_free_compressor> compressor(libdeflate_alloc_compressor(1));
-  if (!compressor) throw std::bad_alloc();
-  const std::size_t room = libdeflate_zlib_compress_bound(compressor.get(), rows.size());
-  const auto packed = std::make_unique_for_overwrite<std::uint8_t[]>(room);
-  const std::size_t length = libdeflate_zlib_compress(compressor.get(), rows.data(), rows.size(), packed.get(), room);
+  // The special coder's header alone is larger than a small picture's whole stream.
+  constexpr std::size_t small = 1 << 16;
+  std::optional<Bytes> packed = image.size().area() > small ? deflate_edge_map(image) : std::nullopt;
+  if (!packed) packed = deflated(filtered_rows(image));
 
   Bytes header;
   append_number(header, image.size().width);
@@ -85,7 +92,7 @@ Bytes encode_png(ImageView image) {
 
   Bytes file{0x89, 'P', 'N', 'G', '\r', '\n', 0x1a, '\n'};
   append_chunk(file, "IHDR", header);
-  append_chunk(file, "IDAT", {packed.get(), length});
+  append_chunk(file, "IDAT", *packed);
   append_chunk(file, "IEND", {});
   return file;
 }

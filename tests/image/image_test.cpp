@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <opencv2/imgcodecs.hpp>
+
 #include "image/convert.hpp"
 #include "image/decode.hpp"
 #include "image/encode.hpp"
@@ -41,6 +43,22 @@ TEST(Files, SavedPicturesLoadAsTheyWere) {
     }
   }
   EXPECT_EQ(std::distance(fs::directory_iterator(scratch.path()), {}), 2);
+}
+
+TEST(Files, EdgeMapsOfAnyDensityAreReadBackByLibpng) {
+  Cases cases(3);
+  for (int i = 0; i < 120; ++i) {
+    const int width = cases.side(700);
+    Image map(PixelFormat::gray, {width, 70'000 / width + 1});
+    // Mean lengths from 1 to beyond the whole picture, for black and for white apart.
+    const std::array means{1 << cases.between(0, 18), 1 << cases.between(0, i % 2 == 0 ? 2 : 18)};
+    for (std::size_t at = 0, turn = i % 4 / 2; at < map.bytes().size(); turn ^= 1) {
+      const std::size_t length = std::min<std::size_t>(cases.between(1, 2 * means.at(turn)), map.bytes().size() - at);
+      std::ranges::fill(map.bytes().subspan(std::exchange(at, at + length), length), 255 * turn);
+    }
+    if (i % 10 == 9) map.bytes().back() = 254;
+    ASSERT_TRUE(same(map, cv::imdecode(encode_png(map.view()), cv::IMREAD_UNCHANGED))) << "in case " << i;
+  }
 }
 
 // A seeded stand-in for the fuzzer, which means most under the sanitizers.
