@@ -23,6 +23,10 @@ add_subdirectory(third_party)
 add_compile_options(-Wall -Wextra -Wpedantic $<$<BOOL:${EDGELIGHT_WERROR}>:-Werror>)
 add_subdirectory(src)
 
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/install.cmake)
+endif()
+
 if(EDGELIGHT_TESTS)
   enable_testing()
   add_subdirectory(tests)

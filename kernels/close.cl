@@ -1,5 +1,6 @@
 // Hysteresis within one tile: union-find over its cells of weak pixels, in local memory. A brick's
-// cells go through each step together and without branches, so the time hardly depends on the picture.
+// cells go through each step together and without branches, so the time hardly depends on the
+// picture.
 
 #define CELLS_ACROSS (BRICKS_ACROSS * BRICK_CELLS)
 #define SLOTS (TILE_BRICKS * (BRICK_CELLS + 1))
@@ -37,7 +38,8 @@ INLINE uint as_brick(uint upper, uint lower) { return (upper >> 1 & 0xffff) | lo
 
 INLINE uint near_strong(local const ulong* strong, int brick) {
   const uint own = row_around(strong, brick, 0) | row_around(strong, brick, 1);
-  const uint upper = own | row_around(strong, brick, -1), lower = own | row_around(strong, brick, 2);
+  const uint upper = own | row_around(strong, brick, -1),
+             lower = own | row_around(strong, brick, 2);
   return as_brick(upper | upper << 1 | upper >> 1, lower | lower << 1 | lower >> 1);
 }
 
@@ -51,10 +53,12 @@ INLINE void plant(local const ulong* weak, Work* work, local Forest* forest) {
   const uint up_left = upper >> 1 & above & ~(above >> 1) & ~upper & cells;
   const uint up_right = upper >> 2 & above >> 3 & ~(above >> 2) & cells;
   const uint left = both >> 1 & both & cells;
-  work->more_links = (up_left & up) | (up_right & (up | up_left)) << 1 | (left & (up | up_left | up_right)) << 16;
+  work->more_links =
+      (up_left & up) | (up_right & (up | up_left)) << 1 | (left & (up | up_left | up_right)) << 16;
 
-  const int first = work->index * BRICK_CELLS, own = slot_of(first), over = own - slot_of(CELLS_ACROSS);
-  FOR_CELLS(i) {
+  const int first = work->index * BRICK_CELLS, own = slot_of(first),
+            over = own - slot_of(CELLS_ACROSS);
+  FOR_CELLS (i) {
     const uint bit = 1 << 2 * i;
     int parent = left & bit ? (i > 0 ? work->roots[i - 1] : own - 2) : own + i;
     if (up_right & bit) parent = over + slot_of(i + 1);
@@ -71,8 +75,8 @@ INLINE void climb(Work* work, local Forest* forest) {
   for (int moved = 1; moved;) {
     int next[BRICK_CELLS];
     moved = 0;
-    FOR_CELLS(i) next[i] = forest->parents[work->roots[i]];
-    FOR_CELLS(i) {
+    FOR_CELLS (i) next[i] = forest->parents[work->roots[i]];
+    FOR_CELLS (i) {
       moved |= next[i] ^ work->roots[i];
       forest->parents[own + i] = work->roots[i] = next[i];
     }
@@ -109,10 +113,11 @@ INLINE void mark_roots(const Work* work, local Forest* forest) {
   const int column = work->index % BRICKS_ACROSS, row = work->index / BRICKS_ACROSS;
   const bool on_rim = row == 0 || row == TILE_HEIGHT / 2 - 1;
   const int first_label = 1 + (row ? RIM_CELLS : 0) + column * BRICK_CELLS;
-  FOR_CELLS(i) {
+  FOR_CELLS (i) {
     if (work->seeds & cell_pixels(i)) forest->fates[work->roots[i]].is_edge = 1;
   }
-  if (on_rim) FOR_CELLS(i) forest->fates[work->roots[i]].label = first_label + i;
+  if (on_rim)
+    FOR_CELLS (i) forest->fates[work->roots[i]].label = first_label + i;
   if (column == 0) forest->fates[work->roots[0]].label = 1 + 2 * RIM_CELLS + row;
   if (column == BRICKS_ACROSS - 1)
     forest->fates[work->roots[BRICK_CELLS - 1]].label = 1 + 3 * RIM_CELLS + row;
@@ -120,7 +125,7 @@ INLINE void mark_roots(const Work* work, local Forest* forest) {
 
 INLINE Brick decide(const Work* work, local const Forest* forest) {
   Brick brick = {0, 0, 0};
-  FOR_CELLS(i) {
+  FOR_CELLS (i) {
     const Fate fate = forest->fates[work->roots[i]];
     brick.edges |= fate.is_edge ? cell_pixels(i) : 0;
     brick.open |= fate.label ? cell_pixels(i) : 0;
@@ -137,7 +142,9 @@ INLINE Brick decide(const Work* work, local const Forest* forest) {
 #define FOR_WORKS(k) for (int k = 0; k < BRICKS_PER_ITEM && k < count; ++k)
 
 INLINE uint brick_bits(local const ulong* plane, int brick) {
-  local const ushort* upper = (local const ushort*)(plane + brick / BRICKS_ACROSS * 2 * BLOCK_TILES) + brick % BRICKS_ACROSS;
+  local const ushort* upper =
+      (local const ushort*)(plane + brick / BRICKS_ACROSS * 2 * BLOCK_TILES) +
+      brick % BRICKS_ACROSS;
   return upper[0] | (uint)upper[BLOCK_TILES * BRICKS_ACROSS] << 16;
 }
 
@@ -146,27 +153,27 @@ INLINE void close_tile(local const ulong* weak, local const ulong* strong, local
                        global Brick* bricks) {
   Work works[BRICKS_PER_ITEM];
   int count = 0;
-  FOR_ITEMS(index, TILE_BRICKS) {
+  FOR_ITEMS (index, TILE_BRICKS) {
     Work* work = WORK(count);
     work->index = index, work->weak = brick_bits(weak, index);
     count += work->weak != 0;
     if (GROUP_SIZE == 1 || !work->weak) bricks[index] = (Brick){brick_bits(strong, index), 0, 0};
   }
-  FOR_WORKS(k) {
+  FOR_WORKS (k) {
     WORK(k)->seeds = WORK(k)->weak & near_strong(strong, WORK(k)->index);
     plant(weak, WORK(k), forest);
   }
   sync_group();
-  FOR_WORKS(k) climb(WORK(k), forest);
+  FOR_WORKS (k) climb(WORK(k), forest);
   sync_group();
-  FOR_WORKS(k) join_more_links(WORK(k), forest);
+  FOR_WORKS (k) join_more_links(WORK(k), forest);
   sync_group();
-  FOR_WORKS(k) {
+  FOR_WORKS (k) {
     climb(WORK(k), forest);
     mark_roots(WORK(k), forest);
   }
   sync_group();
-  FOR_WORKS(k) {
+  FOR_WORKS (k) {
     Brick brick = decide(WORK(k), forest);
     brick.edges |= brick_bits(strong, WORK(k)->index);
     bricks[WORK(k)->index] = brick;

@@ -6,7 +6,9 @@ typedef volatile global uint* Parents;
 // STRONG_NODE stays first, so it is always a root.
 INLINE uint rank(uint node) { return node * 0x9e3779b1u; }
 
-INLINE uint parent_of(Parents parents, uint node) { return node == STRONG_NODE ? node : parents[node]; }
+INLINE uint parent_of(Parents parents, uint node) {
+  return node == STRONG_NODE ? node : parents[node];
+}
 
 // Points each node on the way at its grandparent. A stale write still names an ancestor.
 INLINE uint find_root(Parents parents, uint node) {

@@ -16,8 +16,9 @@ INLINE void load_blurred(SOURCE source, int pitch, int2 size, uint4 weights, con
 }
 
 // Fills `planes` with a smoothed patch for each channel. `taps` has 2 * reach + 1 weights.
-INLINE void smooth_block(SOURCE source, int pitch, int2 size, uint4 gray_weights, constant uint* taps,
-                         int reach, local uchar* scratch, local uchar* planes) {
+INLINE void smooth_block(SOURCE source, int pitch, int2 size, uint4 gray_weights,
+                         constant uint* taps, int reach, local uchar* scratch,
+                         local uchar* planes) {
   for (int channel = 0; channel < CHANNELS; ++channel) {
     const uint4 weights = channel_weights(gray_weights, channel);
     const Patch smoothed = smoothed_patch(planes, channel);
@@ -37,18 +38,22 @@ BLOCK_KERNEL classify(SOURCE source, int pitch, int2 size, uint4 gray_weights, c
                       int reach, local uint4* scratch, int low, int high,
                       global Brick* restrict bricks, global uint* restrict parents) {
   local uint4 planes[CHANNELS * PLANE_BYTES / sizeof(uint4)];
-  local ulong weak[BLOCK_WORDS] __attribute__((aligned(64))), strong[BLOCK_WORDS] __attribute__((aligned(64)));
+  local ulong weak[BLOCK_WORDS] __attribute__((aligned(64))),
+      strong[BLOCK_WORDS] __attribute__((aligned(64)));
   const int first_tile = block_first_tile();
 
-  smooth_block(source, pitch, size, gray_weights, taps, reach, (local uchar*)scratch, (local uchar*)planes);
+  smooth_block(source, pitch, size, gray_weights, taps, reach, (local uchar*)scratch,
+               (local uchar*)planes);
   find_candidates((local uchar*)planes, size, low, high, weak, strong);
   sync_group();
-  FOR_ITEMS(i, BLOCK_TILES * LABELS_PER_TILE) parents[label_node(first_tile, i)] = label_node(first_tile, i);
+  FOR_ITEMS (i, BLOCK_TILES * LABELS_PER_TILE)
+    parents[label_node(first_tile, i)] = label_node(first_tile, i);
 #if IN_ROWS
   thin_out(weak, strong, (local TileRows*)scratch);
 #endif
   for (int tile = 0; tile < BLOCK_TILES; ++tile) {
-    close_tile(weak + tile, strong + tile, (local Forest*)scratch, bricks + (first_tile + tile) * TILE_BRICKS);
+    close_tile(weak + tile, strong + tile, (local Forest*)scratch,
+               bricks + (first_tile + tile) * TILE_BRICKS);
   }
 }
 #endif
@@ -58,14 +63,15 @@ BLOCK_KERNEL classify(SOURCE source, int pitch, int2 size, uint4 gray_weights, c
 BLOCK_KERNEL smooth(SOURCE source, int pitch, int2 size, uint4 gray_weights, constant uint* taps,
                     int reach, local uint4* scratch, global uchar* restrict smoothed) {
   local uint4 planes[CHANNELS * PLANE_BYTES / sizeof(uint4)];
-  smooth_block(source, pitch, size, gray_weights, taps, reach, (local uchar*)scratch, (local uchar*)planes);
+  smooth_block(source, pitch, size, gray_weights, taps, reach, (local uchar*)scratch,
+               (local uchar*)planes);
 
   const int2 at = block_origin(), visible = min(size - at, (int2)(BLOCK_WIDTH, TILE_HEIGHT));
   for (int channel = 0; channel < CHANNELS; ++channel) {
     for (int y = at.y; y < at.y + visible.y; ++y) {
       local const uchar* from = cell(smoothed_patch((local uchar*)planes, channel), at.x, y);
       global uchar* to = smoothed + (channel * size.y + y) * size.x + at.x;
-      FOR_ITEMS(x, visible.x) to[x] = from[x];
+      FOR_ITEMS (x, visible.x) to[x] = from[x];
     }
   }
 }

@@ -62,7 +62,9 @@ typedef bool mask;
 INLINE lane lane_abs(lane v) { return fabs(v); }
 INLINE mask signs_differ(lane a, lane b) { return a * b < 0; }
 // fma rounds once, so the sign of its result is exact.
-INLINE mask within_22_degrees(lane run, lane rise) { return fma(run, TAN_22 / 32768.f, -rise) >= 0; }
+INLINE mask within_22_degrees(lane run, lane rise) {
+  return fma(run, TAN_22 / 32768.f, -rise) >= 0;
+}
 
 #else
 

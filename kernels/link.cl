@@ -13,7 +13,8 @@ INLINE uint node_at(global const Brick* restrict bricks, uint x, uint y) {
 }
 
 // Joins a pixel to the three that face it across a seam, which runs along x or along y.
-INLINE void link_pixel(global const Brick* restrict bricks, Parents parents, int x, int y, bool along_x) {
+INLINE void link_pixel(global const Brick* restrict bricks, Parents parents, int x, int y,
+                       bool along_x) {
   const uint node = node_at(bricks, x, y);
   const uint straight = node_at(bricks, x - !along_x, y - along_x);
   const uint before = node_at(bricks, x - 1, y - 1);
@@ -34,17 +35,21 @@ BLOCK_KERNEL link(global const Brick* restrict bricks, Parents parents) {
     // A CPU visits only the pixels that are set.
     global const Brick* own = bricks + (block_first_tile() + tile) * TILE_BRICKS;
     ulong top = 0, side = 0;
-    for (int i = 0; i < BRICKS_ACROSS; ++i) top |= (ulong)((own[i].edges | own[i].open) & 0xffff) << i * BRICK_WIDTH;
+    for (int i = 0; i < BRICKS_ACROSS; ++i)
+      top |= (ulong)((own[i].edges | own[i].open) & 0xffff) << i * BRICK_WIDTH;
     for (int y = 0; y < TILE_HEIGHT; y += 2) {
       const uint set = own[brick_at(0, y)].edges | own[brick_at(0, y)].open;
       side |= (ulong)((set & 1) | (set >> (BRICK_WIDTH - 1) & 2)) << y;
     }
-    for (; top; top &= top - 1) link_pixel(bricks, parents, left + __builtin_ctzl(top), block.y, true);
-    for (; side; side &= side - 1) link_pixel(bricks, parents, left, block.y + __builtin_ctzl(side), false);
+    for (; top; top &= top - 1)
+      link_pixel(bricks, parents, left + __builtin_ctzl(top), block.y, true);
+    for (; side; side &= side - 1)
+      link_pixel(bricks, parents, left, block.y + __builtin_ctzl(side), false);
 #else
-    FOR_ITEMS(i, TILE_WIDTH + TILE_HEIGHT) {
+    FOR_ITEMS (i, TILE_WIDTH + TILE_HEIGHT) {
       const bool on_top = i < TILE_WIDTH;
-      link_pixel(bricks, parents, left + (on_top ? i : 0), block.y + (on_top ? 0 : i - TILE_WIDTH), on_top);
+      link_pixel(bricks, parents, left + (on_top ? i : 0), block.y + (on_top ? 0 : i - TILE_WIDTH),
+                 on_top);
     }
 #endif
   }

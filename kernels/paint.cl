@@ -6,7 +6,8 @@
 INLINE void write_bits(global uchar* at, uint bits, int room) {
 #if IN_ROWS
   typedef char bytes __attribute__((ext_vector_type(BRICK_WIDTH), aligned(1)));
-  const ushort16 pixel = (ushort16)(1) << (ushort16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+  const ushort16 pixel = (ushort16)(1)
+                         << (ushort16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
   if (room >= BRICK_WIDTH)
     *(global bytes*)at = __builtin_convertvector(((ushort)bits & pixel) != (ushort)0, bytes);
   else
@@ -20,15 +21,17 @@ INLINE void write_bits(global uchar* at, uint bits, int room) {
 
 INLINE void write_block(local const uint* edges, TARGET target, int pitch, int2 size) {
   const int step = WRITES_BYTES ? BRICK_WIDTH : 1;
-  FOR_ITEMS(item, BLOCK_WIDTH / step * TILE_HEIGHT / 2) {
+  FOR_ITEMS (item, BLOCK_WIDTH / step * TILE_HEIGHT / 2) {
     const uint x = (uint)item * step % BLOCK_WIDTH, y = (uint)item * step / BLOCK_WIDTH * 2;
     const int2 at = block_origin() + (int2)(x, y);
-    const uint bits = edges[x / TILE_WIDTH * TILE_BRICKS + brick_at(x % TILE_WIDTH, y)] >> x % BRICK_WIDTH;
+    const uint bits =
+        edges[x / TILE_WIDTH * TILE_BRICKS + brick_at(x % TILE_WIDTH, y)] >> x % BRICK_WIDTH;
 #pragma unroll
     for (int row = 0; row < 2; ++row) {
       if (at.x >= size.x || at.y + row >= size.y) continue;
 #if WRITES_BYTES
-      write_bits(target + (size_t)(at.y + row) * pitch + at.x, bits >> row * BRICK_WIDTH, size.x - at.x);
+      write_bits(target + (size_t)(at.y + row) * pitch + at.x, bits >> row * BRICK_WIDTH,
+                 size.x - at.x);
 #else
       write_gray(target, pitch, at.x, at.y + row, bits >> row * BRICK_WIDTH & 1 ? 255 : 0);
 #endif
@@ -36,22 +39,26 @@ INLINE void write_block(local const uint* edges, TARGET target, int pitch, int2 
   }
 }
 
-BLOCK_KERNEL paint(global const Brick* restrict bricks, Parents parents, TARGET target, int pitch, int2 size) {
+BLOCK_KERNEL paint(global const Brick* restrict bricks, Parents parents, TARGET target, int pitch,
+                   int2 size) {
   local uchar is_edge[BLOCK_TILES * LABELS_PER_TILE];
   local uint edges[BLOCK_BRICKS];
   const int first_tile = block_first_tile();
 
-  FOR_ITEMS(i, BLOCK_TILES * LABELS_PER_TILE) {
+  FOR_ITEMS (i, BLOCK_TILES * LABELS_PER_TILE) {
     is_edge[i] = find_root(parents, label_node(first_tile, i)) == STRONG_NODE;
   }
   sync_group();
 
-  FOR_ITEMS(i, BLOCK_BRICKS) {
+  FOR_ITEMS (i, BLOCK_BRICKS) {
     const Brick brick = bricks[first_tile * TILE_BRICKS + i];
     uint kept = 0;
-    if (brick.open) FOR_CELLS(cell) {
-      kept |= is_edge[i / TILE_BRICKS * LABELS_PER_TILE + label_of(brick, cell)] ? cell_pixels(cell) : 0;
-    }
+    if (brick.open)
+      FOR_CELLS (cell) {
+        kept |= is_edge[i / TILE_BRICKS * LABELS_PER_TILE + label_of(brick, cell)]
+                    ? cell_pixels(cell)
+                    : 0;
+      }
     edges[i] = brick.edges | (brick.open & kept);
   }
   sync_group();

@@ -44,7 +44,7 @@ INLINE void extend_border(Patch patch, int2 size, int depth, Border border) {
   for (int i = 0; i < outside.x; ++i) {
     const int x = i < before.x ? from.x + i : size.x + i - before.x;
     const int inner_x = fold(x, size.x, border);
-    FOR_ITEMS(row, to.y - from.y) {
+    FOR_ITEMS (row, to.y - from.y) {
       *cell(patch, x, from.y + row) = *cell(patch, inner_x, fold(from.y + row, size.y, border));
     }
   }
@@ -52,7 +52,7 @@ INLINE void extend_border(Patch patch, int2 size, int depth, Border border) {
   for (int i = 0; i < outside.y; ++i) {
     const int y = i < before.y ? from.y + i : size.y + i - before.y;
     local const uchar* inner = cell(patch, left, fold(y, size.y, border));
-    FOR_ITEMS(column, columns) cell(patch, left, y)[column] = inner[column];
+    FOR_ITEMS (column, columns) cell(patch, left, y)[column] = inner[column];
   }
   sync_group();
 }

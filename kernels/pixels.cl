@@ -17,7 +17,8 @@ INLINE uint4 unpack_bytes(uint word) { return (uint4)(word) >> (uint4)(0, 8, 16,
 INLINE uint4 read_pixel(SOURCE source, int pitch, int x, int y) {
 #if SOURCE_IS_IMAGE
   // Adding 2^23 leaves the rounded value in the low bits, faster than a conversion.
-  const uint4 pixel = as_uint4(read_imagef(source, exact_texel, (int2)(x, y)) * 255 + 0x1p23f) & 255;
+  const uint4 pixel =
+      as_uint4(read_imagef(source, exact_texel, (int2)(x, y)) * 255 + 0x1p23f) & 255;
   return SOURCE_CHANNELS == 1 ? (uint4)(pixel.xxx, 255) : pixel;
 #else
   global const uchar* row = source + (size_t)y * pitch;

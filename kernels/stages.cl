@@ -22,7 +22,8 @@ INLINE Gradient gradient_at(global const uchar* planes, int2 size, int x, int y)
 
 INLINE bool is_ridge_at(global const uchar* planes, int2 size, int x, int y, Gradient gradient) {
   lane around[9];
-  for (int i = 0; i < 9; ++i) around[i] = gradient_at(planes, size, x + i % 3 - 1, y + i / 3 - 1).magnitude;
+  for (int i = 0; i < 9; ++i)
+    around[i] = gradient_at(planes, size, x + i % 3 - 1, y + i / 3 - 1).magnitude;
   return is_ridge(gradient.dx, gradient.dy, around, around + 3, around + 6);
 }
 
@@ -35,7 +36,8 @@ INLINE float length_of(Gradient gradient) {
 enum { BLUR = 2, MAGNITUDE, DIRECTION, THIN };
 
 // `scale` turns a magnitude into a pixel value.
-kernel void draw_stage(global const uchar* planes, int2 size, int stage, float scale,  TARGET target, int pitch) {
+kernel void draw_stage(global const uchar* planes, int2 size, int stage, float scale, TARGET target,
+                       int pitch) {
   const int x = get_global_id(0), y = get_global_id(1);
   if (x >= size.x) return;
   if (stage == BLUR) {
@@ -58,11 +60,12 @@ kernel void draw_stage(global const uchar* planes, int2 size, int stage, float s
 BLOCK_KERNEL count_magnitudes(global const uchar* planes, int2 size, int step, float scale,
                               global uint* counts) {
   local uint own[BINS];
-  FOR_ITEMS(bin, BINS) own[bin] = 0;
+  FOR_ITEMS (bin, BINS) own[bin] = 0;
   sync_group();
   for (int y = get_group_id(1) * step; y < size.y; y += get_num_groups(1) * step) {
-    FOR_ITEMS(i, (size.x + step - 1) / step) {
-      const int bin = min((int)(length_of(gradient_at(planes, size, i * step, y)) * scale), BINS - 1);
+    FOR_ITEMS (i, (size.x + step - 1) / step) {
+      const int bin =
+          min((int)(length_of(gradient_at(planes, size, i * step, y)) * scale), BINS - 1);
 #if GROUP_SIZE > 1
       atomic_inc(own + bin);
 #else
@@ -71,7 +74,8 @@ BLOCK_KERNEL count_magnitudes(global const uchar* planes, int2 size, int step, f
     }
   }
   sync_group();
-  FOR_ITEMS(bin, BINS) if (own[bin]) atomic_add(counts + bin, own[bin]);
+  FOR_ITEMS (bin, BINS)
+    if (own[bin]) atomic_add(counts + bin, own[bin]);
 }
 #endif
 

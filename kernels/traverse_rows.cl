@@ -9,7 +9,8 @@ typedef uint gray_words VECTOR(GRAY_LANES);
 typedef uchar half_of_pixels VECTOR(32);
 
 // Which bytes spread four pixels of three bytes to four bytes each.
-#define SPREAD(i) i, i + 1, i + 2, -1, i + 3, i + 4, i + 5, -1, i + 6, i + 7, i + 8, -1, i + 9, i + 10, i + 11, -1
+#define SPREAD(i) \
+  i, i + 1, i + 2, -1, i + 3, i + 4, i + 5, -1, i + 6, i + 7, i + 8, -1, i + 9, i + 10, i + 11, -1
 
 INLINE gray_bytes gray_vector(global const uchar* at, uint4 weights) {
 #if SOURCE_CHANNELS == 1
@@ -19,9 +20,12 @@ INLINE gray_bytes gray_vector(global const uchar* at, uint4 weights) {
   const gray_words pixels = *(global const gray_words*)at;
 #else
   // The second load starts at byte 16, and counts from 32.
-  const gray_words pixels = as_uint16(__builtin_shufflevector(*(global const half_of_pixels*)at, *(global const half_of_pixels*)(at + 16), SPREAD(0), SPREAD(12), SPREAD(40), SPREAD(52)));
+  const gray_words pixels = as_uint16(__builtin_shufflevector(
+      *(global const half_of_pixels*)at, *(global const half_of_pixels*)(at + 16), SPREAD(0),
+      SPREAD(12), SPREAD(40), SPREAD(52)));
 #endif
-  return __builtin_convertvector(WEIGH(pixels & 255, pixels >> 8 & 255, pixels >> 16 & 255, weights), gray_bytes);
+  return __builtin_convertvector(
+      WEIGH(pixels & 255, pixels >> 8 & 255, pixels >> 16 & 255, weights), gray_bytes);
 #endif
 }
 #endif
@@ -36,7 +40,8 @@ INLINE void load_gray(SOURCE source, int pitch, int2 size, uint4 weights, Patch 
 #if !SOURCE_IS_IMAGE
     for (; x < min(to.x, size.x - GRAY_LANES + 1); x += GRAY_LANES) {
       global const uchar* at = source + (size_t)y * pitch + x * SOURCE_CHANNELS;
-      __builtin_prefetch(at + 3L * pitch);  // A block's rows are too short for the CPU to see it coming.
+      __builtin_prefetch(at +
+                         3L * pitch);  // A block's rows are too short for the CPU to see it coming.
       *(local gray_bytes*)(row + x) = gray_vector(at, weights);
     }
 #endif
@@ -58,7 +63,8 @@ INLINE sums widen(local const uchar* at) {
 // lanes: the sum of the high bytes, and the whole sum as far as it fits.
 INLINE void blur(Patch gray, constant uint* taps, int reach, int2 size, Patch smoothed) {
   const int2 visible = min(smoothed.extent, size - smoothed.origin);
-  ushort down[SMOOTH_COLUMNS + 2 * MAX_REACH + 2 * SUM_LANES] __attribute__((aligned(REGISTER_BYTES)));
+  ushort down[SMOOTH_COLUMNS + 2 * MAX_REACH + 2 * SUM_LANES]
+      __attribute__((aligned(REGISTER_BYTES)));
   ushort tap[MAX_REACH + 1];
 #pragma unroll USUAL_REACH + 1
   for (int i = 0; i <= reach; ++i) tap[i] = taps[reach + i];
@@ -139,7 +145,8 @@ INLINE void find_candidates(local const uchar* planes, int2 size, int low, int h
     if (row < 0) continue;
     for (int x = 0; x < visible.x; x += LANES) {
       lane above[3], here[3], below[3];
-      load_neighbours(upper, x, above), load_neighbours(middle, x, here), load_neighbours(lower, x, below);
+      load_neighbours(upper, x, above), load_neighbours(middle, x, here),
+          load_neighbours(lower, x, below);
       const mask ridge = is_ridge(*(const lane*)(middle->dx + x + 1),
                                   *(const lane*)(middle->dy + x + 1), above, here, below);
       const ulong kept = mask_bits(ridge & (here[1] > (scalar)low));

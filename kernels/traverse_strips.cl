@@ -26,7 +26,7 @@ INLINE uint gray_word(SOURCE source, int pitch, int x, int y, uint4 weights) {
 // A work-item keeps its column and steps down. Nothing branches between loads, so they overlap.
 INLINE void load_gray(SOURCE source, int pitch, int2 size, uint4 weights, Patch gray) {
   const int words = gray.extent.x / 4, step = max(GROUP_SIZE / words, 1);
-  FOR_ITEMS(item, words * step) {
+  FOR_ITEMS (item, words * step) {
     const int word = item % words;
     const int x = clamp(gray.origin.x + 4 * word, 0, (size.x - 1) & ~3);
     for (int first = item / words; first < gray.extent.y; first += LOADS_IN_FLIGHT * step) {
@@ -61,7 +61,7 @@ INLINE void load_window(constant uint* taps, int start, int reach, uint window[W
 // each uint2 of `sums` holds pixels 0 and 2, then pixels 1 and 3.
 INLINE void blur_down(Patch gray, constant uint* taps, int reach, local uint2* sums) {
   const int words = gray.pitch / 4;
-  FOR_ITEMS(item, words * (SMOOTH_ROWS / 4)) {
+  FOR_ITEMS (item, words * (SMOOTH_ROWS / 4)) {
     const int at = item / words * 4 * words + item % words;
     uint2 total[4] = {0, 0, 0, 0};
     for (int start = 0; start < 2 * reach; start += WINDOW - 1) {
@@ -85,7 +85,7 @@ INLINE void blur_down(Patch gray, constant uint* taps, int reach, local uint2* s
 INLINE void blur_across(local const uint2* sums, int words, constant uint* taps, int reach,
                         Patch smoothed) {
   const int strips = SMOOTH_COLUMNS / 8;
-  FOR_ITEMS(item, strips * SMOOTH_ROWS) {
+  FOR_ITEMS (item, strips * SMOOTH_ROWS) {
     const int row = item / strips, strip = item % strips;
     uint8 total = 1 << 15;
     for (int start = 0; start < 2 * reach; start += WINDOW - 1) {
@@ -129,9 +129,11 @@ INLINE void gradient_row(local const uchar* corner, int x, int y, int2 size, Gra
     uint words[APERTURE][4];
 #pragma unroll
     for (int row = 0; row < APERTURE; ++row) {
-      local const uint2* at = (local const uint2*)(corner + channel * PLANE_BYTES + row * SMOOTH_PITCH);
+      local const uint2* at =
+          (local const uint2*)(corner + channel * PLANE_BYTES + row * SMOOTH_PITCH);
       const uint2 left = at[0], right = at[1];
-      words[row][0] = left.x, words[row][1] = left.y, words[row][2] = right.x, words[row][3] = right.y;
+      words[row][0] = left.x, words[row][1] = left.y, words[row][2] = right.x,
+      words[row][3] = right.y;
     }
 #pragma unroll
     for (int i = 0; i < STRIP_WIDTH + 2; ++i) {
@@ -142,7 +144,8 @@ INLINE void gradient_row(local const uchar* corner, int x, int y, int2 size, Gra
         window[column][row] = words[row][byte / 4] >> byte % 4 * 8 & 255;
       }
       Gradient gradient = sobel(window);
-      if (channel > 0) gradient = steeper((Gradient){out->dx[i], out->dy[i], out->magnitude[i]}, gradient);
+      if (channel > 0)
+        gradient = steeper((Gradient){out->dx[i], out->dy[i], out->magnitude[i]}, gradient);
       out->dx[i] = gradient.dx, out->dy[i] = gradient.dy, out->magnitude[i] = gradient.magnitude;
     }
   }
@@ -154,7 +157,7 @@ INLINE void gradient_row(local const uchar* corner, int x, int y, int2 size, Gra
 
 INLINE void find_candidates(local const uchar* planes, int2 size, int low, int high,
                             local ulong* weak, local ulong* strong) {
-  FOR_ITEMS(item, STRIPS_ACROSS * TILE_HEIGHT / STRIP_HEIGHT) {
+  FOR_ITEMS (item, STRIPS_ACROSS * TILE_HEIGHT / STRIP_HEIGHT) {
     const int strip = item % STRIPS_ACROSS, top = item / STRIPS_ACROSS * STRIP_HEIGHT;
     const int2 at = block_origin() + (int2)(strip * STRIP_WIDTH, top);
     local const uchar* corner = planes + top * SMOOTH_PITCH + strip * STRIP_WIDTH;

@@ -1,74 +1,91 @@
 // Draws one view of the results. The host defines one of PHOTO, LINES, OVERLAY, DIRECTION and
-// HYSTERESIS. Every sampler filters linearly, so that one tap weighs four pixels.
+// HYSTERESIS, and how many taps across each filter needs: loops of a fixed length are much faster
+// on small GPUs and in software. Every sampler filters linearly, so that one tap weighs four
+// pixels.
 
 uniform sampler2D first, second, third;
-uniform vec2 size;         // of the picture
-uniform vec2 from, span;   // the part of the picture that the viewport shows
-uniform float footprint;   // the picture's pixels across one of the screen's
+uniform vec2 size;        // of the picture
+uniform vec2 from, span;  // the part of the picture that the viewport shows
+uniform float footprint;  // the picture's pixels across one of the screen's
 uniform float thickness;
-uniform float grid;        // how strongly the lines between pixels show
-uniform vec4 ink, paper;
-uniform vec4 kept, dropped;
+uniform float grid;  // how strongly the lines between pixels show
+uniform vec4 ink, paper, kept, dropped;
 
 in vec2 place;
 out vec4 colour;
 
-vec4 tap(sampler2D image, vec2 at) { return textureLod(image, at / size, 0.0); }
+vec4 tap(sampler2D image, vec2 at) { return texture(image, at / size); }
 
-// Up to nine taps over the footprint.
-vec3 average(sampler2D image, vec2 at) {
-  if (footprint <= 2.0) return tap(image, at).rgb;
-  float count = footprint <= 4.0 ? 2.0 : 3.0, step = footprint / count;
-  vec3 sum = vec3(0.0);
-  for (float y = 0.5; y < count; ++y)
-    for (float x = 0.5; x < count; ++x) sum += tap(image, at + (vec2(x, y) - count / 2.0) * step).rgb;
-  return sum / (count * count);
+// For the pixels at `corner` and one further, along each axis: how much of them lies between `low`
+// and `high`, and where a tap weighs them so.
+vec2 weigh(vec2 corner, vec2 low, vec2 high, out vec2 at) {
+  vec2 near = max(min(corner + 1.0, high) - max(corner, low), 0.0);
+  vec2 far = max(min(corner + 2.0, high) - max(corner + 1.0, low), 0.0);
+  at = corner + 0.5 + far / max(near + far, 1e-6);
+  return near + far;
 }
 
-// How much of the pixels at `left` and `left + 1` lies within `range`: the place of a tap that
-// weighs them so, and their sum.
-vec2 pair(float left, vec2 range) {
-  vec2 weights = max(min(vec2(1.0, 2.0) + left, range.y) - max(vec2(0.0, 1.0) + left, range.x), 0.0);
-  float sum = weights.x + weights.y;
-  return vec2(left + 0.5 + weights.y / max(sum, 1e-6), sum);
+// Magnified pixels are crisp, and blend only where one of the screen's lies across two of them.
+vec2 crisp(vec2 at) {
+  vec2 low = at - footprint / 2.0, blended;
+  weigh(floor(low), low, low + footprint, blended);
+  return blended;
+}
+
+vec3 average(sampler2D image, vec2 at) {
+  if (PHOTO_TAPS == 1) return tap(image, footprint < 1.0 ? crisp(at) : at).rgb;
+  vec3 sum = vec3(0.0);
+  for (int i = 0; i < PHOTO_TAPS * PHOTO_TAPS; ++i) {
+    vec2 offset = (vec2(i % PHOTO_TAPS, i / PHOTO_TAPS) + 0.5) / PHOTO_TAPS - 0.5;
+    sum += tap(image, at + offset * footprint).rgb;
+  }
+  return sum / (PHOTO_TAPS * PHOTO_TAPS);
 }
 
 // The length of line within the footprint, against that of one line right across it. No pixel is
 // skipped, so a thin edge stays as bright when zoomed out.
-float lines(sampler2D image, vec2 at, float width) {
-  float reach = max(footprint, 1.0), side = reach + width - 1.0;
-  if (side == 1.0) return tap(image, at).r;
-  vec2 low = at - reach / 2.0 - floor((width - 1.0) / 2.0), high = min(low + side, size);
+float lines(sampler2D image, vec2 at) {
+#if LINE_TAPS == 0
+  return tap(image, crisp(at)).r;
+#else
+  float reach = max(footprint, 1.0);
+  vec2 low = (footprint < 1.0 ? floor(at) : at - reach / 2.0) - floor((thickness - 1.0) / 2.0);
+  vec2 high = min(low + reach + thickness - 1.0, size);
   low = max(low, 0.0);
+  vec2 places[LINE_TAPS], weights[LINE_TAPS];
+  for (int i = 0; i < LINE_TAPS; ++i) weights[i] = weigh(floor(low) + 2 * i, low, high, places[i]);
   float sum = 0.0;
-  for (float y = floor(low.y); y < high.y; y += 2.0) {
-    vec2 row = pair(y, vec2(low.y, high.y));
-    for (float x = floor(low.x); x < high.x; x += 2.0) {
-      vec2 column = pair(x, vec2(low.x, high.x));
-      sum += tap(image, vec2(column.x, row.x)).r * column.y * row.y;
-    }
+  for (int y = 0; y < LINE_TAPS; ++y) {
+    float row = 0.0;
+    for (int x = 0; x < LINE_TAPS; ++x)
+      row += tap(image, vec2(places[x].x, places[y].y)).r * weights[x].x;
+    sum += row * weights[y].y;
   }
-  return min(sum / reach * (width > 1.0 ? 1.1 : 1.0), 1.0);  // 1.1 outweighs the filter's rounding
+  return min(sum / reach * (thickness > 1.0 ? 1.1 : 1.0),
+             1.0);  // 1.1 outweighs the filter's rounding
+#endif
 }
 
-vec3 hue(float turn) { return clamp(abs(fract(turn + vec3(0, 2, 1) / 3.0) * 6.0 - 3.0) - 1.0, 0.0, 1.0); }
+vec3 hue(float turn) {
+  return clamp(abs(fract(turn + vec3(0, 2, 1) / 3.0) * 6.0 - 3.0) - 1.0, 0.0, 1.0);
+}
 
 void main() {
-  vec2 exact = from + place * span;
-  vec2 centre = floor(exact) + 0.5;
-  vec2 at = footprint <= 1.0 ? centre : exact;
+  vec2 at = from + place * span;
+  if (footprint == 1.0) at = floor(at) + 0.5;  // exact, however large the picture
 #if defined(PHOTO)
   colour = vec4(average(first, at), 1.0);
 #elif defined(LINES)
-  colour = mix(paper, ink, lines(first, at, thickness));
+  colour = mix(paper, ink, lines(first, at));
 #elif defined(OVERLAY)
-  colour = vec4(mix(average(second, at), ink.rgb, ink.a * lines(first, at, thickness)), 1.0);
+  colour = vec4(mix(average(second, at), ink.rgb, ink.a * lines(first, at)), 1.0);
 #elif defined(DIRECTION)
-  float turn = tap(second, centre).r * (255.0 / 256.0);
+  float turn = tap(second, floor(at) + 0.5).r * (255.0 / 256.0);
   colour = vec4(hue(turn) * sqrt(average(first, at).r), 1.0);
 #elif defined(HYSTERESIS)
-  float candidate = lines(first, at, 1.0), edge = lines(second, at, 1.0), strong = lines(third, at, 1.0);
-  colour = vec4(ink.rgb * strong + kept.rgb * (edge - strong) + dropped.rgb * (candidate - edge), 1.0);
+  float candidate = lines(first, at), edge = lines(second, at), strong = lines(third, at);
+  colour =
+      vec4(ink.rgb * strong + kept.rgb * (edge - strong) + dropped.rgb * (candidate - edge), 1.0);
 #endif
-  if (any(lessThan(fract(exact), vec2(footprint)))) colour.rgb = mix(colour.rgb, vec3(0.5), grid);
+  if (any(lessThan(fract(at), vec2(footprint)))) colour.rgb = mix(colour.rgb, vec3(0.5), grid);
 }

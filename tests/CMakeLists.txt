@@ -45,3 +45,35 @@ add_test(NAME interop.egl COMMAND ${CMAKE_COMMAND} -E env ${headless} ${interop}
 add_test(NAME interop.layer.glx COMMAND ${CMAKE_COMMAND} -E env ${layer} ${interop})
 add_test(NAME interop.layer.egl COMMAND ${CMAKE_COMMAND} -E env ${headless} ${layer} ${interop})
 set_tests_properties(interop.egl interop.layer.glx interop.layer.egl PROPERTIES LABELS device)
+
+find_program(OCLGRIND oclgrind)
+add_test(NAME bounds.oclgrind COMMAND ${CMAKE_COMMAND} -E env XDG_CACHE_HOME=/dev/null
+  ${OCLGRIND} --local-mem-size 262144 $<TARGET_FILE:device_tests> --gtest_filter=Bounds.*)
+set_tests_properties(bounds.oclgrind PROPERTIES
+  DISABLED $<NOT:$<BOOL:${OCLGRIND}>> FAIL_REGULAR_EXPRESSION "Invalid|divergence|FATAL|SKIPPED")
+
+# The vectors of a CPU without AVX-512.
+add_test(NAME rows.avx2 COMMAND ${CMAKE_COMMAND} -E env POCL_KERNELLIB_NAME=avx2 POCL_LLVM_CPU_NAME=haswell
+  $<TARGET_FILE:device_tests> --gtest_filter=Bounds.Rows:*/rows)
+
+# Debian's Python packages are for its own interpreter, whichever comes first on the PATH.
+find_program(TEST_PYTHON python3 HINTS /usr/bin REQUIRED)
+function(add_pytest file label)
+  add_test(NAME ${file} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
+    COMMAND ${CMAKE_COMMAND} -E env EDGELIGHT=$<TARGET_FILE:edgelight_program> PYTHONDONTWRITEBYTECODE=1
+            ${TEST_PYTHON} -m pytest -q --tb=short tests/${file})
+  set_tests_properties(${file} PROPERTIES LABELS ${label} SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in")
+endfunction()
+add_pytest(cli/test_commands.py program)
+add_pytest(cli/test_formats.py program)
+add_pytest(cli/test_batch.py threads)
+add_pytest(cli/test_video.py threads)
+add_pytest(cli/test_camera.py program)
+add_pytest(viewer/test_window.py program)
+add_pytest(install/test_install.py install)
+
+# Built here too, so that the compiler's warnings and clang-tidy see them.
+add_library(examples OBJECT ../examples/host_image.cpp ../examples/gl_texture.cpp)
+target_link_libraries(examples PRIVATE edgelight::edgelight glfw)
+add_library(without_ffmpeg OBJECT ../src/source/no_ffmpeg.cpp)
+target_link_libraries(without_ffmpeg PRIVATE edgelight_internals)

@@ -41,7 +41,8 @@ void fail_with_errno(const fs::path& path) {
 
 std::string ending_of(const fs::path& path) {
   std::string ending = path.extension().string();
-  for (char& letter : ending) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  for (char& letter : ending)
+    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
   return ending;
 }
 
@@ -83,7 +84,8 @@ void check_writable(const fs::path& path, IfExists if_exists) {
 PendingFile::PendingFile(fs::path path, IfExists if_exists)
     : path_(std::move(path)),
       if_exists_(if_exists),
-      temporary_(path_.parent_path() / fmt::format(".edgelight-{:08x}.part", std::random_device()())) {
+      temporary_(path_.parent_path() /
+                 fmt::format(".edgelight-{:08x}.part", std::random_device()())) {
   check_writable(path_, if_exists_);
   file_ = Descriptor(open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
   if (!file_) fail_with_errno(path_);
@@ -91,7 +93,9 @@ PendingFile::PendingFile(fs::path path, IfExists if_exists)
 
 PendingFile::~PendingFile() { unlink(temporary_.c_str()); }
 
-void PendingFile::write(std::span<const std::uint8_t> bytes) { write_all(file_.get(), bytes, path_); }
+void PendingFile::write(std::span<const std::uint8_t> bytes) {
+  write_all(file_.get(), bytes, path_);
+}
 
 void PendingFile::commit() {
   if (close(file_.release()) != 0) fail_with_errno(path_);

@@ -51,7 +51,8 @@ enum class IfExists { refuse, replace };
 /// Throws if the file exists and may not be replaced.
 void check_writable(const fs::path& path, IfExists if_exists);
 
-/// A file that is written under a hidden name beside its own, so that it appears whole or not at all.
+/// A file that is written under a hidden name beside its own, so that it appears whole or not at
+/// all.
 class PendingFile {
  public:
   PendingFile(fs::path path, IfExists if_exists);

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 #include <tuple>
 
 #include "bench/report.hpp"
@@ -19,10 +19,13 @@ std::string escaped(const std::string& text) {
   // A file's name need not be UTF-8, and XML has to be.
   using nlohmann::json;
   std::string result;
-  for (const char letter : json::parse(json(text).dump(-1, ' ', false, json::error_handler_t::replace)).get<std::string>()) {
+  for (const char letter :
+       json::parse(json(text).dump(-1, ' ', false, json::error_handler_t::replace))
+           .get<std::string>()) {
     const bool is_markup = letter == '<' || letter == '>' || letter == '&';
     const bool is_control = static_cast<unsigned char>(letter) < ' ';
-    result += is_markup ? fmt::format("&#{:d};", letter) : std::string(1, is_control ? ' ' : letter);
+    result +=
+        is_markup ? fmt::format("&#{:d};", letter) : std::string(1, is_control ? ' ' : letter);
   }
   return result;
 }
@@ -32,8 +35,8 @@ std::string text_at(double x, int y, const std::string& text, const char* style 
 }
 
 std::string box_at(double x, int y, double length, Phase phase) {
-  return fmt::format("<rect x=\"{:.1f}\" y=\"{}\" width=\"{:.1f}\" height=\"16\" fill=\"#{}\"/>\n", x, y, length,
-                     to_hex(phase_colours.at(static_cast<std::size_t>(phase))));
+  return fmt::format("<rect x=\"{:.1f}\" y=\"{}\" width=\"{:.1f}\" height=\"16\" fill=\"#{}\"/>\n",
+                     x, y, length, to_hex(phase_colours.at(static_cast<std::size_t>(phase))));
 }
 
 /// Bars of one group share a heading and a scale.
@@ -42,25 +45,32 @@ auto group_of(const Measurement& row) {
 }
 
 std::string heading_of(const Measurement& row) {
-  const char* what = row.job != BenchJob::frame ? "kernels" : row.input == Input::still ? "still texture" : "new frame from host memory";
+  const char* what = row.job != BenchJob::frame  ? "kernels"
+                     : row.input == Input::still ? "still texture"
+                                                 : "new frame from host memory";
   return fmt::format("{}, {}x{}, {}", row.scene, row.size.width, row.size.height, what);
 }
 
 std::string bar_of(const Measurement& row, int y, const Report& report) {
-  std::string svg = text_at(margin, y, row.job == BenchJob::frame ? name_of(row.path) : name_of(row.job));
+  std::string svg =
+      text_at(margin, y, row.job == BenchJob::frame ? name_of(row.path) : name_of(row.job));
   if (!row.timing) return svg + text_at(bars_left, y, row.obstacle, " fill=\"#888\"");
   double longest = 0;
   for (const Measurement& other : report.results) {
-    if (other.timing && group_of(other) == group_of(row)) longest = std::max(longest, other.timing->median_us);
+    if (other.timing && group_of(other) == group_of(row))
+      longest = std::max(longest, other.timing->median_us);
   }
   double x = bars_left;
   for (const Phase phase : values_of<Phase>()) {
-    const double length = shares_us(*row.timing).at(static_cast<std::size_t>(phase)) / longest * bars_width;
+    const double length =
+        shares_us(*row.timing).at(static_cast<std::size_t>(phase)) / longest * bars_width;
     svg += box_at(x, y, length, phase);
     x += length;
   }
   const std::optional<double> ratio = speed_up(row, report.results);
-  return svg + text_at(x + 8, y, fmt::format("{:.0f} µs{}", row.timing->median_us, ratio ? fmt::format(", {:.1f}×", *ratio) : ""));
+  return svg + text_at(x + 8, y,
+                       fmt::format("{:.0f} µs{}", row.timing->median_us,
+                                   ratio ? fmt::format(", {:.1f}×", *ratio) : ""));
 }
 
 }  // namespace
@@ -83,8 +93,10 @@ std::string as_svg(const Report& report) {
     previous = &row;
   }
   return fmt::format(
-      "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{}\" height=\"{}\" font-family=\"sans-serif\" "
-      "font-size=\"13\" fill=\"#222\">\n<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n{}</svg>\n",
+      "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{}\" height=\"{}\" "
+      "font-family=\"sans-serif\" "
+      "font-size=\"13\" fill=\"#222\">\n<rect width=\"100%\" height=\"100%\" "
+      "fill=\"#fff\"/>\n{}</svg>\n",
       width, y + line + margin, body);
 }
 

@@ -24,11 +24,14 @@ constexpr Effort for_details{25, 0.05};
 template <class Run>
 void repeat(Effort effort, const Run& run) {
   const Stopwatch total;
-  for (std::size_t runs = 0; runs < min_runs || (runs < effort.runs && total.seconds() < effort.seconds); ++runs) run();
+  for (std::size_t runs = 0;
+       runs < min_runs || (runs < effort.runs && total.seconds() < effort.seconds); ++runs)
+    run();
 }
 
 double percentile(std::vector<double> samples, double part) {
-  const auto rank = samples.begin() + std::lround(std::ceil(part * static_cast<double>(samples.size()))) - 1;
+  const auto rank =
+      samples.begin() + std::lround(std::ceil(part * static_cast<double>(samples.size()))) - 1;
   std::ranges::nth_element(samples, rank);
   return *rank;
 }
@@ -57,7 +60,8 @@ Timing time_runs(Kernels& kernels, const Run& run) {
 std::size_t count_wrong(const Image& found, const Image& expected) {
   const std::size_t step = channels_of(found.format());
   std::size_t wrong = 0;
-  for (std::size_t i = 0; const std::uint8_t right : expected.bytes()) wrong += found.bytes()[step * i++] != right ? 1 : 0;
+  for (std::size_t i = 0; const std::uint8_t right : expected.bytes())
+    wrong += found.bytes()[step * i++] != right ? 1 : 0;
   return wrong;
 }
 
@@ -66,14 +70,16 @@ std::size_t count_wrong(const Image& found, const Image& expected) {
 double device_time_us(const std::vector<cl::Event>& launches) {
   cl_ulong nanoseconds = 0;
   for (const cl::Event& launch : launches) {
-    nanoseconds += launch.getProfilingInfo<CL_PROFILING_COMMAND_END>() - launch.getProfilingInfo<CL_PROFILING_COMMAND_START>();
+    nanoseconds += launch.getProfilingInfo<CL_PROFILING_COMMAND_END>() -
+                   launch.getProfilingInfo<CL_PROFILING_COMMAND_START>();
   }
   return static_cast<double>(nanoseconds) / 1000;
 }
 
 Timing time_kernels(Pipeline& pipeline, ImageView image, Settings settings, BenchJob job) {
   if (job == BenchJob::canny) settings.blur = 0;
-  const Image input = job == BenchJob::canny ? pipeline.run(image, settings, Stage::gray) : converted(image, PixelFormat::rgba);
+  const Image input = job == BenchJob::canny ? pipeline.run(image, settings, Stage::gray)
+                                             : converted(image, PixelFormat::rgba);
   const Queue& queue = pipeline.queue();
   Surface source;
   source.write(queue, input.view());
@@ -86,7 +92,8 @@ Timing time_kernels(Pipeline& pipeline, ImageView image, Settings settings, Benc
   return timing;
 }
 
-FrameBench::FrameBench(std::string scene, ImageView image, const Settings& settings, const Look& look)
+FrameBench::FrameBench(std::string scene, ImageView image, const Settings& settings,
+                       const Look& look)
     : scene_(std::move(scene)),
       image_(share(converted(image, PixelFormat::rgba))),
       settings_(settings),
@@ -132,7 +139,8 @@ Timing FrameBench::time(Bridge& bridge, Input input) {
     frame();
     job.after(Phase::draw);
   });
-  std::ranges::transform(phases, timing.phases_us.begin(), [](const auto& samples) { return percentile(samples, 0.5); });
+  std::ranges::transform(phases, timing.phases_us.begin(),
+                         [](const auto& samples) { return percentile(samples, 0.5); });
   return timing;
 }
 

@@ -43,7 +43,8 @@ Plane filtered(const Plane& in, const Values& across, const Values& down, int (*
       sums[radius + width - 1 + x] = sums[radius + border(width - 1 + x, width)];
     }
     for (int i = 0; const int weight : across) {
-      std::transform(out.row(y), out.row(y) + width, &sums[i++], out.row(y), [=](int sum, int value) { return sum + weight * value; });
+      std::transform(out.row(y), out.row(y) + width, &sums[i++], out.row(y),
+                     [=](int sum, int value) { return sum + weight * value; });
     }
   }
   return out;
@@ -78,9 +79,13 @@ struct Gradients {
 
 Gradients gradients(ImageView image, const Settings& settings) {
   const int kind = settings.aperture / 2 - 1;
-  const Values smooth = std::array<Values, 3>{{{1, 2, 1}, {1, 4, 6, 4, 1}, {1, 6, 15, 20, 15, 6, 1}}}.at(kind);
-  const Values derive = std::array<Values, 3>{{{-1, 0, 1}, {-1, -2, 0, 2, 1}, {-1, -4, -5, 0, 5, 4, 1}}}.at(kind);
-  const auto scaled = [&](int sum) { return settings.aperture == 7 ? static_cast<int>(std::lrint(sum / 16.0)) : sum; };
+  const Values smooth =
+      std::array<Values, 3>{{{1, 2, 1}, {1, 4, 6, 4, 1}, {1, 6, 15, 20, 15, 6, 1}}}.at(kind);
+  const Values derive =
+      std::array<Values, 3>{{{-1, 0, 1}, {-1, -2, 0, 2, 1}, {-1, -4, -5, 0, 5, 4, 1}}}.at(kind);
+  const auto scaled = [&](int sum) {
+    return settings.aperture == 7 ? static_cast<int>(std::lrint(sum / 16.0)) : sum;
+  };
   Gradients steepest{Plane(image.size()), Plane(image.size()), Plane(image.size())};
   for (int channel = 0; channel < (in_colour(settings.gray, image.format()) ? 3 : 1); ++channel) {
     const Plane plane = smoothed(image, settings, channel);
@@ -89,7 +94,8 @@ Gradients gradients(ImageView image, const Settings& settings) {
     for (std::size_t i = 0; i < plane.values.size(); ++i) {
       const int dx = scaled(across.values[i]);
       const int dy = scaled(down.values[i]);
-      const int magnitude = settings.norm == Norm::l2 ? dx * dx + dy * dy : std::abs(dx) + std::abs(dy);
+      const int magnitude =
+          settings.norm == Norm::l2 ? dx * dx + dy * dy : std::abs(dx) + std::abs(dy);
       if (magnitude <= steepest.magnitude.values[i]) continue;
       steepest.dx.values[i] = dx;
       steepest.dy.values[i] = dy;
@@ -104,7 +110,9 @@ bool is_ridge(const Gradients& gradients, int x, int y) {
   const int dy = gradients.dy.row(y)[x];
   const int run = std::abs(dx);
   const int rise = std::abs(dy) << 15;
-  const auto at = [&](int right, int down) { return gradients.magnitude.or_zero(x + right, y + down); };
+  const auto at = [&](int right, int down) {
+    return gradients.magnitude.or_zero(x + right, y + down);
+  };
   const int own = at(0, 0);
   if (rise < 13573 * run) return own > at(-1, 0) && own >= at(1, 0);
   if (rise > 79109 * run) return own > at(0, -1) && own >= at(0, 1);
@@ -121,7 +129,9 @@ Image reference_edges(ImageView image, const Settings& settings) {
   std::ranges::fill(edges.bytes(), 0);
   std::vector<Point> to_spread;
   const auto accept = [&](int x, int y, int threshold) {
-    if (found.magnitude.or_zero(x, y) <= threshold || edges.row(y)[x] != 0 || !is_ridge(found, x, y)) return;
+    if (found.magnitude.or_zero(x, y) <= threshold || edges.row(y)[x] != 0 ||
+        !is_ridge(found, x, y))
+      return;
     edges.row(y)[x] = 255;
     to_spread.push_back({x, y});
   };

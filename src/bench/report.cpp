@@ -1,9 +1,9 @@
 #include "bench/report.hpp"
 
 #include <fmt/core.h>
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 #include <numeric>
 #include <set>
 
@@ -32,7 +32,9 @@ Json row_json(const Measurement& row) {
   json["device_us"] = rounded(row.timing->device_us);
   json["wrong_pixels"] = row.timing->wrong_pixels;
   for (const Phase phase : values_of<Phase>()) {
-    if (is_frame) json["phases_us"][name_of(phase)] = rounded(row.timing->phases_us.at(static_cast<std::size_t>(phase)));
+    if (is_frame)
+      json["phases_us"][name_of(phase)] =
+          rounded(row.timing->phases_us.at(static_cast<std::size_t>(phase)));
   }
   return json;
 }
@@ -76,8 +78,9 @@ std::string as_table(const Report& report) {
   std::size_t width = 5;
   for (const Measurement& row : report.results) width = std::max(width, row.scene.size());
 
-  table += fmt::format("Times are in microseconds.\n\n{:{}} {:>11} {:12} {:8} {:>9} {:>9} {:>9} {:>5}", "scene", width,
-                       "size", "job", "path", "median", "p99", "device", "wrong");
+  table +=
+      fmt::format("Times are in microseconds.\n\n{:{}} {:>11} {:12} {:8} {:>9} {:>9} {:>9} {:>5}",
+                  "scene", width, "size", "job", "path", "median", "p99", "device", "wrong");
   if (!report.renderer.empty()) {
     table += " to readback";
     for (const Phase phase : values_of<Phase>()) table += fmt::format(" {:>9}", label_of(phase));
@@ -91,11 +94,12 @@ std::string as_table(const Report& report) {
       obstacles.insert(fmt::format("{} did not run: {}\n", name_of(row.path), row.obstacle));
       continue;
     }
-    table += fmt::format("{:{}} {:>11} {:12} {:8} {:9.1f} {:9.1f} {:9.1f} {:5}{}\n", row.scene, width,
-                         fmt::format("{}x{}", row.size.width, row.size.height),
+    table += fmt::format("{:{}} {:>11} {:12} {:8} {:9.1f} {:9.1f} {:9.1f} {:5}{}\n", row.scene,
+                         width, fmt::format("{}x{}", row.size.width, row.size.height),
                          is_frame ? fmt::format("frame {}", name_of(row.input)) : name_of(row.job),
-                         is_frame ? name_of(row.path) : "", row.timing->median_us, row.timing->p99_us,
-                         row.timing->device_us, row.timing->wrong_pixels, is_frame ? frame_columns(row, *row.timing, report) : "");
+                         is_frame ? name_of(row.path) : "", row.timing->median_us,
+                         row.timing->p99_us, row.timing->device_us, row.timing->wrong_pixels,
+                         is_frame ? frame_columns(row, *row.timing, report) : "");
   }
   if (!obstacles.empty()) table += '\n';
   return std::accumulate(obstacles.begin(), obstacles.end(), table);
@@ -105,12 +109,19 @@ std::string as_json(const Report& report) {
   const Settings& settings = report.settings;
   Json json{{"version", json_version},
             {"program", EDGELIGHT_VERSION},
-            {"machine", {{"device", report.device}, {"driver", report.driver}, {"renderer", report.renderer}}},
-            {"settings", {{"low", settings.low}, {"high", settings.high}, {"blur", settings.blur},
-                          {"aperture", settings.aperture}, {"norm", name_of(settings.norm)}, {"gray", name_of(settings.gray)}}},
+            {"machine",
+             {{"device", report.device}, {"driver", report.driver}, {"renderer", report.renderer}}},
+            {"settings",
+             {{"low", settings.low},
+              {"high", settings.high},
+              {"blur", settings.blur},
+              {"aperture", settings.aperture},
+              {"norm", name_of(settings.norm)},
+              {"gray", name_of(settings.gray)}}},
             {"results", Json::array()},
             {"skipped", Json::array()}};
-  for (const Measurement& row : report.results) json[row.timing ? "results" : "skipped"].push_back(row_json(row));
+  for (const Measurement& row : report.results)
+    json[row.timing ? "results" : "skipped"].push_back(row_json(row));
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 

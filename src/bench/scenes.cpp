@@ -18,12 +18,13 @@ template <class Shade>
 Image paint(Size size, Shade shade) {
   Image image(PixelFormat::gray, size);
   for (int y = 0; y < size.height; ++y) {
-    for (int x = 0; std::uint8_t& pixel : image.row(y)) pixel = shade(x++, y);
+    for (int x = 0; std::uint8_t & pixel : image.row(y)) pixel = shade(x++, y);
   }
   return image;
 }
 
-/// Raises the squares of `side` pixels for which `is_raised(column, row)` holds, away from the border.
+/// Raises the squares of `side` pixels for which `is_raised(column, row)` holds, away from the
+/// border.
 template <class IsRaised>
 Image paint_squares(Size size, int side, Seeded seeded, IsRaised is_raised) {
   const int columns = size.width / side - 2;
@@ -31,7 +32,9 @@ Image paint_squares(Size size, int side, Seeded seeded, IsRaised is_raised) {
   return paint(size, [&](int x, int y) {
     const int column = x / side - 1;
     const int row = y / side - 1;
-    if (column < 0 || row < 0 || column >= columns || row >= rows || !is_raised(column, row, columns, rows)) return ground;
+    if (column < 0 || row < 0 || column >= columns || row >= rows ||
+        !is_raised(column, row, columns, rows))
+      return ground;
     // The strong end fades out, so that it stays one contour with the rest.
     return seeded == Seeded::yes && row == 0 ? std::max(raised, 200 - 2 * (x - side)) : raised;
   });
@@ -61,7 +64,8 @@ Image photos(Size size) {
   Image image(sample.format(), size);
   for (int y = 0; y < size.height; ++y) {
     const auto from = sample.row(y % sample.size().height);
-    for (auto rest = image.row(y); !rest.empty(); rest = rest.subspan(std::min(from.size(), rest.size()))) {
+    for (auto rest = image.row(y); !rest.empty();
+         rest = rest.subspan(std::min(from.size(), rest.size()))) {
       std::copy_n(from.begin(), std::min(from.size(), rest.size()), rest.begin());
     }
   }
@@ -80,14 +84,16 @@ Image make_scene(Scene scene, Size size, Seeded seeded) {
     case Scene::serpent:
       return paint_squares(size, lane, seeded, in_serpent);
     case Scene::serpent_down:
-      return stood_upright(paint_squares({size.height, size.width}, lane, seeded, in_serpent), Orientation::transpose);
+      return stood_upright(paint_squares({size.height, size.width}, lane, seeded, in_serpent),
+                           Orientation::transpose);
     case Scene::spiral:
       return paint_squares(size, lane, seeded, in_spiral);
     case Scene::maze:
       return paint_squares(size, lane / 2, seeded, in_maze);
     default:
       return paint(size, [&](int x, int y) {
-        const bool is_seed = seeded == Seeded::yes && Point{x, y} == Point{size.width / 2, size.height / 2};
+        const bool is_seed =
+            seeded == Seeded::yes && Point{x, y} == Point{size.width / 2, size.height / 2};
         return is_seed ? 255 : ground + random() % 25;
       });
   }

@@ -5,7 +5,8 @@
 
 namespace edgelight {
 
-/// All but the first two are made to be hard for hysteresis at thresholds of 50 and 150, with no blur.
+/// All but the first two are made to be hard for hysteresis at thresholds of 50 and 150, with no
+/// blur.
 enum class Scene {
   photos,        ///< The sample photograph, repeated at its own resolution.
   noise,         ///< Strong edges everywhere.

@@ -1,8 +1,8 @@
 #include "cli/arguments.hpp"
 
+#include <CLI/CLI.hpp>
 #include <fmt/core.h>
 
-#include <CLI/CLI.hpp>
 #include <charconv>
 
 #include "view/option_types.hpp"
@@ -11,7 +11,8 @@ namespace edgelight::cli {
 namespace {
 
 constexpr const char* description =
-    "Shows the Canny edges of a picture, a video or a camera, live, and exactly as OpenCV finds them.";
+    "Shows the Canny edges of a picture, a video or a camera, live, and exactly as OpenCV finds "
+    "them.";
 
 /// Two whole numbers with a separator between them.
 std::pair<int, int> parse_pair(const std::string& text, char separator, const char* form) {
@@ -26,7 +27,8 @@ std::pair<int, int> parse_pair(const std::string& text, char separator, const ch
 }
 
 template <class Target>
-CLI::Option* add_size_option(CLI::App& app, const std::string& name, Target& target, const std::string& help) {
+CLI::Option* add_size_option(CLI::App& app, const std::string& name, Target& target,
+                             const std::string& help) {
   const auto store = [&target, name](const std::string& text) {
     try {
       const auto [width, height] = parse_pair(text, 'x', "WIDTHxHEIGHT");
@@ -40,69 +42,106 @@ CLI::Option* add_size_option(CLI::App& app, const std::string& name, Target& tar
 
 void add_common_options(CLI::App& app, Common& common) {
   // Options are applied in the order in which they are added, so all others outrank the preset.
-  app.add_option_function<std::string>("--config", [&](const std::string& file) { common.preset = load_preset(file); },
-                                       "Start from a preset file")->type_name("FILE")->group("Edges");
+  app.add_option_function<std::string>(
+         "--config", [&](const std::string& file) { common.preset = load_preset(file); },
+         "Start from a preset file")
+      ->type_name("FILE")
+      ->group("Edges");
   add_preset_options(app, common.preset);
 
   app.option_defaults()->group("Hardware");
   add_enum_option<Path>(app, "--path", common.path, "The way between OpenGL and OpenCL (auto)");
-  app.add_option("--device", common.device, "The OpenCL device, as `info` lists them")->type_name("INDEX|NAME");
+  app.add_option("--device", common.device, "The OpenCL device, as `info` lists them")
+      ->type_name("INDEX|NAME");
 
   app.option_defaults()->group("Frames and files");
-  add_size_option(app, "--size", common.mode.size, "Size of a camera, the pattern or bench's scenes");
-  app.add_option("--fps", common.mode.rate, "Frame rate of a camera or the pattern")->check(within(0.1, 1000))->type_name("N");
-  add_enum_option<CameraFormat>(app, "--format", common.mode.format,
-                                "A camera's format: " + CLI::detail::join(names<CameraFormat>, ", "))->type_name("NAME");
-  app.add_option("--frames", common.frames, "Stop after this many frames")->check(within(1, 1e9))->type_name("N");
+  add_size_option(app, "--size", common.mode.size,
+                  "Size of a camera, the pattern or bench's scenes");
+  app.add_option("--fps", common.mode.rate, "Frame rate of a camera or the pattern")
+      ->check(within(0.1, 1000))
+      ->type_name("N");
+  add_enum_option<CameraFormat>(
+      app, "--format", common.mode.format,
+      "A camera's format: " + CLI::detail::join(names<CameraFormat>, ", "))
+      ->type_name("NAME");
+  app.add_option("--frames", common.frames, "Stop after this many frames")
+      ->check(within(1, 1e9))
+      ->type_name("N");
   app.add_flag("--force", common.force, "Replace files that exist");
 }
 
 void add_window(CLI::App& app, WindowCommand& command) {
   app.option_defaults()->group("Window");
-  app.add_option("SOURCE", command.sources, "Pictures, folders, a video, camera, camera:N, /dev/videoN or pattern")->type_name("");
-  app.add_option("--screenshot", command.screenshot, "Save the window's last frame, and quit")->type_name("FILE");
+  app.add_option("SOURCE", command.sources,
+                 "Pictures, folders, a video, camera, camera:N, /dev/videoN or pattern")
+      ->type_name("");
+  app.add_option("--screenshot", command.screenshot, "Save the window's last frame, and quit")
+      ->type_name("FILE");
   add_size_option(app, "--window", command.size, "Size of the window (1280x720)");
-  app.add_option("--scale", command.scale, "Size of the controls (the desktop's scale)")->check(within(0.5, 4))->type_name("N");
+  app.add_option("--scale", command.scale, "Size of the controls (the desktop's scale)")
+      ->check(within(0.5, 4))
+      ->type_name("N");
   app.option_defaults()->group("Options");
 }
 
 CLI::App* add_export(CLI::App& app, ExportCommand& command) {
-  CLI::App* own = app.add_subcommand("export", "Save the edges of pictures, folders, a video or a camera");
-  own->add_option("INPUT", command.inputs, "What to read; - is standard input")->required()->type_name("");
-  own->add_option("-o,--output", command.output, "A .png, .pgm, .ppm, .mkv, .mp4 or .mov, frames/%05d.png, a folder, or -")
-      ->required()->type_name("OUT");
-  add_enum_option<Stage>(*own, "--stage", command.stage, "The step to save: " + CLI::detail::join(names<Stage>, ", "))->type_name("STAGE");
+  CLI::App* own =
+      app.add_subcommand("export", "Save the edges of pictures, folders, a video or a camera");
+  own->add_option("INPUT", command.inputs, "What to read; - is standard input")
+      ->required()
+      ->type_name("");
+  own->add_option("-o,--output", command.output,
+                  "A .png, .pgm, .ppm, .mkv, .mp4 or .mov, frames/%05d.png, a folder, or -")
+      ->required()
+      ->type_name("OUT");
+  add_enum_option<Stage>(*own, "--stage", command.stage,
+                         "The step to save: " + CLI::detail::join(names<Stage>, ", "))
+      ->type_name("STAGE");
   return own;
 }
 
 CLI::App* add_probe(CLI::App& app, ProbeCommand& command) {
-  CLI::App* own = app.add_subcommand("probe", "Print pixels as the kernels read them: x y r g b a, then from 0 to 1");
+  CLI::App* own = app.add_subcommand(
+      "probe", "Print pixels as the kernels read them: x y r g b a, then from 0 to 1");
   own->add_option("IMAGE", command.image, "A picture")->required()->type_name("");
-  own->add_option_function<std::vector<std::string>>("POINT", [&](const std::vector<std::string>& points) {
-       for (const std::string& text : points) {
-         const auto [x, y] = parse_pair(text, ',', "X,Y");
-         command.points.push_back({x, y});
-       }
-     }, "X,Y from the top left")->required()->type_name("");
+  own->add_option_function<std::vector<std::string>>(
+         "POINT",
+         [&](const std::vector<std::string>& points) {
+           for (const std::string& text : points) {
+             const auto [x, y] = parse_pair(text, ',', "X,Y");
+             command.points.push_back({x, y});
+           }
+         },
+         "X,Y from the top left")
+      ->required()
+      ->type_name("");
   return own;
 }
 
 CLI::App* add_bench(CLI::App& app, BenchCommand& command) {
-  CLI::App* own = app.add_subcommand("bench", "Time the kernels, and each path between OpenGL and OpenCL");
-  own->add_option("IMAGE", command.images, "Pictures to time; without any, built-in scenes")->type_name("");
+  CLI::App* own =
+      app.add_subcommand("bench", "Time the kernels, and each path between OpenGL and OpenCL");
+  own->add_option("IMAGE", command.images, "Pictures to time; without any, built-in scenes")
+      ->type_name("");
   add_enum_option<BenchJob>(*own, "--job", command.jobs, "What to time; several with commas (all)");
-  add_enum_option<Scene>(*own, "--scene", command.scenes, "Built-in scenes: " + CLI::detail::join(names<Scene>, ", "))->type_name("NAME,...");
+  add_enum_option<Scene>(*own, "--scene", command.scenes,
+                         "Built-in scenes: " + CLI::detail::join(names<Scene>, ", "))
+      ->type_name("NAME,...");
   own->add_option("--json", command.json, "Save the results")->type_name("FILE");
   own->add_option("--svg", command.svg, "Save a chart")->type_name("FILE");
-  own->add_option("--save-scenes", command.scene_folder, "Only save the scenes, as PNG")->type_name("FOLDER");
+  own->add_option("--save-scenes", command.scene_folder, "Only save the scenes, as PNG")
+      ->type_name("FOLDER");
   return own;
 }
 
 /// A command's help goes on with the options that it shares with the others.
-std::string shared_help(const CLI::App& app, const CLI::Formatter& formatter, const std::vector<std::string>& groups) {
+std::string shared_help(const CLI::App& app, const CLI::Formatter& formatter,
+                        const std::vector<std::string>& groups) {
   std::string help;
   for (const std::string& group : groups) {
-    help += formatter.make_group(group, false, app.get_options([&](const CLI::Option* option) { return option->get_group() == group; }));
+    help += formatter.make_group(group, false, app.get_options([&](const CLI::Option* option) {
+      return option->get_group() == group;
+    }));
   }
   return help;
 }
@@ -120,13 +159,18 @@ std::optional<Invocation> parse_arguments(int argc, const char* const* argv) {
   const auto formatter = std::make_shared<CLI::Formatter>();
   formatter->column_width(28);
   app.formatter(formatter)->fallthrough()->require_subcommand(0, 1);
+  app.set_help_all_flag("--help-all", "Print the help of every command too");
   app.set_version_flag("--version", "edgelight " EDGELIGHT_VERSION);
   add_common_options(app, common);
   add_window(app, window);
-  const CLI::App* export_app = add_export(app, exporting)->footer(shared_help(app, *formatter, {"Edges", "Look", "Hardware", "Frames and files"}));
-  const CLI::App* probe_app = add_probe(app, probe)->footer(shared_help(app, *formatter, {"Hardware"}));
+  CLI::App* export_app = add_export(app, exporting);
+  CLI::App* probe_app = add_probe(app, probe);
   app.add_subcommand("info", "List the devices, the paths that work, and the cameras");
-  const CLI::App* bench_app = add_bench(app, bench)->footer(shared_help(app, *formatter, {"Edges", "Hardware"}));
+  CLI::App* bench_app = add_bench(app, bench);
+  export_app->footer(
+      shared_help(app, *formatter, {"Edges", "Look", "Hardware", "Frames and files"}));
+  probe_app->footer(shared_help(app, *formatter, {"Hardware"}));
+  bench_app->footer(shared_help(app, *formatter, {"Edges", "Hardware"}));
 
   try {
     app.parse(argc, argv);
@@ -137,10 +181,18 @@ std::optional<Invocation> parse_arguments(int argc, const char* const* argv) {
     throw UsageError(fmt::format("{}; see --help", error.what()));
   }
   common.view_asked_for = app.count("--view") > 0;
-  if (app.get_subcommands().empty()) return Invocation{common, window};
-  if (!window.sources.empty()) throw UsageError(fmt::format("'{}' was not expected; see --help", window.sources.front()));
-  for (const CLI::Option* option : app.get_options([](const CLI::Option* any) { return any->get_group() == "Window"; })) {
-    if (option->count() > 0) throw UsageError(fmt::format("{} is only for the window", option->get_name()));
+  if (app.get_subcommands().empty()) {
+    // A first look should show the photograph too.
+    if (window.sources.empty() && !common.view_asked_for && app.count("--config") == 0)
+      common.preset.look.view = View::overlay;
+    return Invocation{common, window};
+  }
+  if (!window.sources.empty())
+    throw UsageError(fmt::format("'{}' was not expected; see --help", window.sources.front()));
+  for (const CLI::Option* option :
+       app.get_options([](const CLI::Option* any) { return any->get_group() == "Window"; })) {
+    if (option->count() > 0)
+      throw UsageError(fmt::format("{} is only for the window", option->get_name()));
   }
   if (export_app->parsed()) return Invocation{common, exporting};
   if (probe_app->parsed()) return Invocation{common, probe};

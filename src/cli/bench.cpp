@@ -31,7 +31,8 @@ std::vector<Subject> subjects_of(const BenchCommand& command, const Common& comm
   std::vector scenes = command.scenes;
   if (scenes.empty() && subjects.empty()) scenes = {Scene::photos, Scene::noise, Scene::serpent};
   for (const Scene scene : scenes) {
-    for (const Size size : common.mode.size ? std::vector{*common.mode.size} : std::vector(usual_sizes.begin(), usual_sizes.end())) {
+    for (const Size size : common.mode.size ? std::vector{*common.mode.size}
+                                            : std::vector(usual_sizes.begin(), usual_sizes.end())) {
       subjects.push_back({name_of(scene), [=] { return make_scene(scene, size); }});
     }
   }
@@ -42,7 +43,8 @@ int save_scenes(const std::vector<Subject>& subjects, const fs::path& folder, If
   make_folder(folder);
   for (const Subject& subject : subjects) {
     const Image image = subject.make();
-    save_image(image.view(), folder / fmt::format("{}-{}.png", subject.name, image.size().height), if_exists);
+    save_image(image.view(), folder / fmt::format("{}-{}.png", subject.name, image.size().height),
+               if_exists);
   }
   return 0;
 }
@@ -50,14 +52,18 @@ int save_scenes(const std::vector<Subject>& subjects, const fs::path& folder, If
 class Bench {
  public:
   Bench(std::vector<BenchJob> jobs, const Common& common)
-      : jobs_(std::move(jobs)), common_(common), pipeline_(Queue(find_devices(common.device).front())) {
+      : jobs_(std::move(jobs)),
+        common_(common),
+        pipeline_(Queue(find_devices(common.device).front())) {
     const cl::Device& device = pipeline_.queue().device;
-    report_ = {name_of(device), device.getInfo<CL_DRIVER_VERSION>(), "", common.preset.settings, {}};
+    report_ = {
+        name_of(device), device.getInfo<CL_DRIVER_VERSION>(), "", common.preset.settings, {}};
     if (std::ranges::count(jobs_, BenchJob::frame) == 0) return;
     context_.emplace();
     bridge_.emplace(common.options());
     report_.renderer = gl::renderer();
-    paths_ = common.path ? std::vector{bridge_->route().path()} : std::vector(real_paths.begin(), real_paths.end());
+    paths_ = common.path ? std::vector{bridge_->route().path()}
+                         : std::vector(real_paths.begin(), real_paths.end());
   }
 
   void measure(const std::string& name, ImageView image) {
@@ -66,7 +72,9 @@ class Bench {
         measure_frames(name, image);
         continue;
       }
-      report_.results.push_back({.scene = name, .size = image.size(), .job = job,
+      report_.results.push_back({.scene = name,
+                                 .size = image.size(),
+                                 .job = job,
                                  .timing = time_kernels(pipeline_, image, report_.settings, job)});
     }
   }
@@ -77,7 +85,8 @@ class Bench {
   void measure_frames(const std::string& name, ImageView image) {
     FrameBench bench(name, image, report_.settings, common_.preset.look);
     for (const Input input : values_of<Input>()) {
-      for (const Path path : paths_) report_.results.push_back(bench.measure(bridge_.value(), path, input));
+      for (const Path path : paths_)
+        report_.results.push_back(bench.measure(bridge_.value(), path, input));
     }
   }
 
@@ -95,28 +104,33 @@ class Bench {
 int run(const BenchCommand& command, const Common& common) {
   if (common.preset.auto_thresholds) throw UsageError("bench needs fixed thresholds, not --auto");
   const std::vector<Subject> subjects = subjects_of(command, common);
-  if (!command.scene_folder.empty()) return save_scenes(subjects, command.scene_folder, common.if_exists());
+  if (!command.scene_folder.empty())
+    return save_scenes(subjects, command.scene_folder, common.if_exists());
   for (const fs::path& file : {command.json, command.svg}) {
     if (!file.empty()) check_writable(file, common.if_exists());
   }
 
   constexpr auto all_jobs = values_of<BenchJob>();
-  Bench bench(command.jobs.empty() ? std::vector(all_jobs.begin(), all_jobs.end()) : command.jobs, common);
+  Bench bench(command.jobs.empty() ? std::vector(all_jobs.begin(), all_jobs.end()) : command.jobs,
+              common);
   {
     Progress progress;
     for (double done = 0; const Subject& subject : subjects) {
       const Image image = subject.make();
-      progress.show(done++ / static_cast<double>(subjects.size()), fmt::format("{} {}x{}", subject.name, image.size().width, image.size().height));
+      progress.show(done++ / static_cast<double>(subjects.size()),
+                    fmt::format("{} {}x{}", subject.name, image.size().width, image.size().height));
       bench.measure(subject.name, image.view());
     }
   }
 
   const Report& report = bench.report();
-  fmt::print(is_standard_stream(command.json) || is_standard_stream(command.svg) ? stderr : stdout, "{}", as_table(report));
+  fmt::print(is_standard_stream(command.json) || is_standard_stream(command.svg) ? stderr : stdout,
+             "{}", as_table(report));
   if (!command.json.empty()) write_file(command.json, as_json(report), common.if_exists());
   if (!command.svg.empty()) write_file(command.svg, as_svg(report), common.if_exists());
   for (const Measurement& row : report.results) {
-    if (row.timing && row.timing->wrong_pixels > 0) fail("{}: the edges came out wrong, so the times mean nothing", row.scene);
+    if (row.timing && row.timing->wrong_pixels > 0)
+      fail("{}: the edges came out wrong, so the times mean nothing", row.scene);
   }
   return 0;
 }

@@ -19,7 +19,9 @@ const char* clear_line() { return on_terminal() ? "\r\x1b[K" : ""; }
 
 }  // namespace
 
-void say(std::string_view message) { fmt::print(stderr, "{}edgelight: {}\n", clear_line(), message); }
+void say(std::string_view message) {
+  fmt::print(stderr, "{}edgelight: {}\n", clear_line(), message);
+}
 
 Progress::~Progress() {
   if (since_shown_) std::fputs(clear_line(), stderr);

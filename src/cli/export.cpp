@@ -34,7 +34,8 @@ int export_picture(const ExportCommand& command, const Common& common) {
   } catch (const std::exception& error) {
     fail("{}: {}", input, describe(error));
   }
-  if (common.preset.auto_thresholds) say(fmt::format("{}: {}", input, renderer.picked_thresholds()));
+  if (common.preset.auto_thresholds)
+    say(fmt::format("{}: {}", input, renderer.picked_thresholds()));
   save_image(result->view(), command.output, common.if_exists());
   return 0;
 }
@@ -42,15 +43,20 @@ int export_picture(const ExportCommand& command, const Common& common) {
 int dispatch(const ExportCommand& command, const Common& common) {
   const fs::path& output = command.output;
   const bool one_file = command.inputs.size() == 1 && !fs::is_directory(command.inputs.front());
-  const bool to_folder = !is_standard_stream(output) && (fs::is_directory(output) || !output.has_extension());
+  const bool to_folder =
+      !is_standard_stream(output) && (fs::is_directory(output) || !output.has_extension());
   if (one_file && moves(kind_of(command.inputs.front()))) {
     if (can_record_as(output)) return export_stream(command, common);
     if (common.frames == 1 && can_save_as(output)) return export_picture(command, common);
-    throw UsageError(fmt::format("{}: frames go to .mkv, .mp4 or .mov, or are numbered, as in frames/%05d.png", output.string()));
+    throw UsageError(
+        fmt::format("{}: frames go to .mkv, .mp4 or .mov, or are numbered, as in frames/%05d.png",
+                    output.string()));
   }
   if (to_folder || (!one_file && !can_save_as(output))) return export_batch(command, common);
-  if (!one_file) throw UsageError(fmt::format("{}: several pictures need a folder to go to", output.string()));
-  if (!can_save_as(output)) throw UsageError(fmt::format("{}: a picture is saved as .png, .pgm or .ppm", output.string()));
+  if (!one_file)
+    throw UsageError(fmt::format("{}: several pictures need a folder to go to", output.string()));
+  if (!can_save_as(output))
+    throw UsageError(fmt::format("{}: a picture is saved as .png, .pgm or .ppm", output.string()));
   return export_picture(command, common);
 }
 
@@ -58,15 +64,18 @@ int dispatch(const ExportCommand& command, const Common& common) {
 
 void check_not_input(const fs::path& output, const fs::path& input) {
   std::error_code missing;
-  if (fs::equivalent(output, input, missing)) fail("{}: this is an input, and is never overwritten", output.string());
+  if (fs::equivalent(output, input, missing))
+    fail("{}: this is an input, and is never overwritten", output.string());
 }
 
 int run(const ExportCommand& command, const Common& common) {
   if (command.stage && common.view_asked_for) throw UsageError("give --stage or --view, not both");
-  if (std::ranges::count(command.inputs, "") > 0 || command.output.empty()) throw UsageError("a file's name is empty");
+  if (std::ranges::count(command.inputs, "") > 0 || command.output.empty())
+    throw UsageError("a file's name is empty");
   // The plain edge map needs no OpenGL; anything else in the look does.
   const Look& look = common.preset.look;
-  const bool plain = look.view == View::edges && look.thickness == 1 && !look.mirror && !look.transparent;
+  const bool plain =
+      look.view == View::edges && look.thickness == 1 && !look.mirror && !look.transparent;
   ExportCommand resolved = command;
   if (!resolved.stage && plain) resolved.stage = Stage::edges;
   return dispatch(resolved, common);

@@ -38,14 +38,16 @@ void add_input(const fs::path& input, const fs::path& folder, Plan& plan) {
   const auto add = [&](const fs::path& file, fs::path relative) {
     plan.tasks.push_back({file, folder / relative.replace_extension(".png")});
   };
-  if (!fs::is_directory(input)) return add(input, is_standard_stream(input) ? "stdin" : input.filename());
+  if (!fs::is_directory(input))
+    return add(input, is_standard_stream(input) ? "stdin" : input.filename());
   // The results of an earlier run into a subfolder are not inputs.
   const std::string results = fs::path(canonical_name(folder)) / "";
   const bool is_inside = !(fs::path(canonical_name(input)) / "").string().starts_with(results);
   const std::vector<fs::path> files = pictures_in(input, Subfolders::yes);
   if (files.empty()) fail("{}: there are no pictures in this folder", input.string());
   for (const fs::path& file : files) {
-    if (!is_inside || !canonical_name(file).starts_with(results)) add(file, file.lexically_relative(input));
+    if (!is_inside || !canonical_name(file).starts_with(results))
+      add(file, file.lexically_relative(input));
   }
 }
 
@@ -66,9 +68,12 @@ Plan make_plan(const ExportCommand& command) {
     const auto [claim, is_first] = claimed_by.emplace(canonical_name(task.output), task.input);
     const bool is_input = inputs.contains(claim->first);
     if (is_input) {
-      plan.failures.push_back(fmt::format("{}: {} is an input, and is never overwritten", task.input, task.output));
+      plan.failures.push_back(
+          fmt::format("{}: {} is an input, and is never overwritten", task.input, task.output));
     } else if (!is_first && canonical_name(claim->second) != canonical_name(task.input)) {
-      plan.failures.push_back(fmt::format("{}: {} is taken by {}; export one of them to another folder", task.input, task.output, claim->second));
+      plan.failures.push_back(
+          fmt::format("{}: {} is taken by {}; export one of them to another folder", task.input,
+                      task.output, claim->second));
     }
     return is_input || !is_first;
   });
@@ -85,10 +90,12 @@ void save(const Image& result, const Task& task, const Common& common) {
   save_image(result.view(), task.output, common.if_exists());
 }
 
-/// The renderer stays on this thread. A few files are being decoded ahead of it and encoded behind it.
+/// The renderer stays on this thread. A few files are being decoded ahead of it and encoded behind
+/// it.
 class Conveyor {
  public:
-  Conveyor(Plan& plan, const Common& common, std::optional<Stage> stage) : plan_(plan), common_(common), stage_(stage) {}
+  Conveyor(Plan& plan, const Common& common, std::optional<Stage> stage)
+      : plan_(plan), common_(common), stage_(stage) {}
 
   /// Returns how many files were written.
   std::size_t run() {
@@ -96,7 +103,8 @@ class Conveyor {
     Renderer renderer(common_, stage_);
     Progress progress;
     for (std::size_t index = 0; index < plan_.tasks.size() && !interrupted(); ++index) {
-      progress.show(static_cast<double>(index) / static_cast<double>(plan_.tasks.size()), fmt::format("{} of {}", index, plan_.tasks.size()));
+      progress.show(static_cast<double>(index) / static_cast<double>(plan_.tasks.size()),
+                    fmt::format("{} of {}", index, plan_.tasks.size()));
       std::future<SharedImage> next = std::move(loading_.front());
       loading_.pop_front();
       load_ahead(index + 1);
@@ -119,15 +127,19 @@ class Conveyor {
 
   void load_ahead(std::size_t first) {
     while (loading_.size() < workers_ && first + loading_.size() < plan_.tasks.size()) {
-      loading_.push_back(std::async(std::launch::async, load, std::cref(plan_.tasks[first + loading_.size()]), std::cref(common_)));
+      loading_.push_back(std::async(std::launch::async, load,
+                                    std::cref(plan_.tasks[first + loading_.size()]),
+                                    std::cref(common_)));
     }
   }
 
   void detect(Renderer& renderer, const SharedImage& picture, const Task& task) try {
-    saving_.push_back(std::async(std::launch::async, [result = renderer.render(picture), &task, this]() mutable {
-      save(Image(std::move(result)), task, common_);
-    }));
-    if (common_.preset.auto_thresholds) say(fmt::format("{}: {}", task.input, renderer.picked_thresholds()));
+    saving_.push_back(
+        std::async(std::launch::async, [result = renderer.render(picture), &task, this]() mutable {
+          save(Image(std::move(result)), task, common_);
+        }));
+    if (common_.preset.auto_thresholds)
+      say(fmt::format("{}: {}", task.input, renderer.picked_thresholds()));
   } catch (const std::exception& error) {
     fail("{}: {}", task.input, describe(error));
   }
@@ -157,8 +169,9 @@ int export_batch(const ExportCommand& command, const Common& common) {
   Plan plan = make_plan(command);
   const std::size_t written = Conveyor(plan, common, command.stage).run();
   for (const std::string& failure : plan.failures) say(failure);
-  say(fmt::format("{}wrote {} {} to {}{}", interrupted() ? "interrupted; " : "", written, written == 1 ? "picture" : "pictures",
-                  command.output.string(), plan.failures.empty() ? "" : fmt::format("; {} failed", plan.failures.size())));
+  say(fmt::format("{}wrote {} {} to {}{}", interrupted() ? "interrupted; " : "", written,
+                  written == 1 ? "picture" : "pictures", command.output.string(),
+                  plan.failures.empty() ? "" : fmt::format("; {} failed", plan.failures.size())));
   if (interrupted()) return interrupted_status;
   return plan.failures.empty() ? 0 : 1;
 }

@@ -11,8 +11,9 @@ namespace {
 void print_devices() {
   fmt::print("OpenCL devices\n");
   for (int index = 0; const cl::Device& device : all_devices()) {
-    fmt::print("  {}  {} ({}; {}, driver {})\n", index++, name_of(device), is_cpu(device) ? "CPU" : "GPU",
-               platform_of(device).getInfo<CL_PLATFORM_NAME>(), device.getInfo<CL_DRIVER_VERSION>());
+    fmt::print("  {}  {} ({}; {}, driver {})\n", index++, name_of(device),
+               is_cpu(device) ? "CPU" : "GPU", platform_of(device).getInfo<CL_PLATFORM_NAME>(),
+               device.getInfo<CL_DRIVER_VERSION>());
   }
 }
 
@@ -28,7 +29,8 @@ void print_paths(const Common& common) try {
       continue;
     }
     bridge.choose(path);
-    fmt::print("  {:9} works on {}{}\n", name_of(path), name_of(bridge.route().pipeline().queue().device),
+    fmt::print("  {:9} works on {}{}\n", name_of(path),
+               name_of(bridge.route().pipeline().queue().device),
                path == chosen ? "; auto takes it" : "");
   }
 } catch (const Error& error) {

@@ -15,13 +15,14 @@ namespace {
 // out. PoCL can pin them, but only to the first cores, whichever this process may use.
 void pin_pocl_threads() {
   cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0 && CPU_COUNT(&allowed) == sysconf(_SC_NPROCESSORS_CONF)) {
+  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0 &&
+      CPU_COUNT(&allowed) == sysconf(_SC_NPROCESSORS_CONF)) {
     setenv("POCL_AFFINITY", "1", 0);
   }
 }
 
-// Frames come and go by the megabyte. By default each would be fresh pages, which cost more to fault
-// in than to find the edges of.
+// Frames come and go by the megabyte. By default each would be fresh pages, which cost more to
+// fault in than to find the edges of.
 void keep_freed_memory() {
   mallopt(M_ARENA_MAX, 1);
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
@@ -38,7 +39,8 @@ int main(int argc, char** argv) {
   try {
     const std::optional<cli::Invocation> invocation = cli::parse_arguments(argc, argv);
     if (!invocation) return 0;
-    const int status = std::visit([&](const auto& command) { return run(command, invocation->common); }, invocation->command);
+    const int status = std::visit(
+        [&](const auto& command) { return run(command, invocation->common); }, invocation->command);
     if (std::fflush(stdout) != 0) fail_with_errno("standard output");
     return status;
   } catch (const cli::UsageError& error) {

@@ -11,7 +11,8 @@ int run(const ProbeCommand& command, const Common& common) {
   const SharedImage image = share(load_image(command.image, common.preset.background));
   const auto [width, height] = image->size();
   for (const auto [x, y] : command.points) {
-    if (!image->size().contains({x, y})) fail("{}: {},{} lies outside its {}x{} pixels", command.image, x, y, width, height);
+    if (!image->size().contains({x, y}))
+      fail("{}: {},{} lies outside its {}x{} pixels", command.image, x, y, width, height);
   }
   const Image seen = Renderer(common, Stage::source).render(image);
   for (const Point at : command.points) {

@@ -6,7 +6,8 @@
 
 namespace edgelight::cli {
 
-Renderer::Renderer(const Common& common, std::optional<Stage> stage) : preset_(common.preset), stage_(stage) {
+Renderer::Renderer(const Common& common, std::optional<Stage> stage)
+    : preset_(common.preset), stage_(stage) {
   if (stage && !common.path) {
     pipeline_.emplace(Queue(find_devices(common.device).front()));
     return;
@@ -25,7 +26,8 @@ Image Renderer::render(const SharedImage& image, Sequence sequence) {
   if (!bridge_) return pipeline().run(*image, settings, stage_.value());
   bridge_->set_source(image);
   bridge_->run({settings, stage_ ? std::vector{*stage_} : stages_for(preset_.look.view)});
-  return stage_ ? bridge_->route().result(*stage_).read() : composer_.value().render(bridge_->route(), preset_.look);
+  return stage_ ? bridge_->route().result(*stage_).read()
+                : composer_.value().render(bridge_->route(), preset_.look);
 }
 
 std::string Renderer::picked_thresholds() const {

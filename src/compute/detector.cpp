@@ -8,11 +8,14 @@ void Detector::enqueue(const Surface& source, const Settings& settings, const Su
   const Geometry geometry = kernels_.geometry(variant);
   const Size size = source.size();
   const std::size_t tiles = geometry.tiles(size);
-  const cl::Buffer& bricks = bricks_.at_least(queue, tiles * geometry.tile_bricks() * Geometry::brick_bytes);
-  const cl::Buffer& parents = parents_.at_least(queue, (tiles + 1) * Geometry::labels_per_tile * sizeof(cl_uint));
+  const cl::Buffer& bricks =
+      bricks_.at_least(queue, tiles * geometry.tile_bricks() * Geometry::brick_bytes);
+  const cl::Buffer& parents =
+      parents_.at_least(queue, (tiles + 1) * Geometry::labels_per_tile * sizeof(cl_uint));
 
   const Thresholds thresholds = integer_thresholds(settings);
-  front_.launch(KernelName::classify, source, settings, thresholds.low, thresholds.high, bricks, parents);
+  front_.launch(KernelName::classify, source, settings, thresholds.low, thresholds.high, bricks,
+                parents);
   kernels_.launch(KernelName::link, variant, geometry.blocks(size), bricks, parents);
   kernels_.launch(KernelName::paint, variant.writing(target), geometry.blocks(size), bricks,
                   parents, target.memory(), pitch_of(target), as_int2(size));

@@ -60,8 +60,10 @@ bool is_cpu(const cl::Device& device) {
   return (type & CL_DEVICE_TYPE_CPU) != 0 && (type & CL_DEVICE_TYPE_GPU) == 0;
 }
 
-std::vector<cl_context_properties> context_properties(const cl::Device& device, std::vector<cl_context_properties> pairs) {
-  pairs.insert(pairs.end(), {CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(platform_of(device)()), 0});
+std::vector<cl_context_properties> context_properties(const cl::Device& device,
+                                                      std::vector<cl_context_properties> pairs) {
+  pairs.insert(pairs.end(), {CL_CONTEXT_PLATFORM,
+                             reinterpret_cast<cl_context_properties>(platform_of(device)()), 0});
   return pairs;
 }
 

@@ -23,7 +23,8 @@ inline cl::Platform platform_of(const cl::Device& device) {
 }
 
 /// Adds the device's platform and the closing zero to pairs of a context's properties.
-std::vector<cl_context_properties> context_properties(const cl::Device& device, std::vector<cl_context_properties> pairs);
+std::vector<cl_context_properties> context_properties(const cl::Device& device,
+                                                      std::vector<cl_context_properties> pairs);
 
 /// A context with its one in-order queue. Copies refer to the same two.
 struct Queue {

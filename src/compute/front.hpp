@@ -12,13 +12,15 @@ class Front {
 
   /// `rest` are the arguments that follow the common ones.
   template <class... Args>
-  void launch(KernelName name, const Surface& source, const Settings& settings, const Args&... rest) {
+  void launch(KernelName name, const Surface& source, const Settings& settings,
+              const Args&... rest) {
     const Variant variant(settings, source);
     const Geometry geometry = kernels_.geometry(variant);
     const int reach = load_taps(settings.blur, geometry);
-    kernels_.launch(name, variant, geometry.blocks(source.size()), source.memory(), pitch_of(source),
-                    as_int2(source.size()), gray_weights(settings.gray, source.format()), taps_,
-                    reach, cl::Local(geometry.scratch_bytes(reach)), rest...);
+    kernels_.launch(name, variant, geometry.blocks(source.size()), source.memory(),
+                    pitch_of(source), as_int2(source.size()),
+                    gray_weights(settings.gray, source.format()), taps_, reach,
+                    cl::Local(geometry.scratch_bytes(reach)), rest...);
   }
 
  private:

@@ -17,7 +17,8 @@ constexpr int vector_bytes = 64;  // Rows are read and written in whole vectors.
 }  // namespace
 
 Limits limits_of(const cl::Device& device) {
-  const bool is_pocl = platform_of(device).getInfo<CL_PLATFORM_NAME>() == "Portable Computing Language";
+  const bool is_pocl =
+      platform_of(device).getInfo<CL_PLATFORM_NAME>() == "Portable Computing Language";
   return {is_cpu(device) && is_pocl ? Traversal::rows : Traversal::strips,
           std::min(device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(),
                    device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>().at(0)),
@@ -36,7 +37,8 @@ Geometry::Geometry(const Limits& limits, int aperture, int channels)
 }
 
 Size Geometry::blocks(Size frame) const {
-  return {divide_up(frame.width, block_tiles() * tile_width), divide_up(frame.height, tile_height_)};
+  return {divide_up(frame.width, block_tiles() * tile_width),
+          divide_up(frame.height, tile_height_)};
 }
 
 int Geometry::reach(int radius) const { return in_rows() ? radius : round_up(radius, strip_step); }
@@ -61,7 +63,8 @@ std::size_t Geometry::scratch_bytes(int reach) const {
 }
 
 std::size_t Geometry::local_bytes() const {
-  const std::size_t planes = static_cast<std::size_t>(channels_) * smoothed_pitch() * smoothed_patch().height;
+  const std::size_t planes =
+      static_cast<std::size_t>(channels_) * smoothed_pitch() * smoothed_patch().height;
   const std::size_t bits = 2 * sizeof(cl_ulong) * block_tiles() * tile_height_;
   constexpr std::size_t drivers_own = 256;
   return planes + bits + scratch_bytes(max_reach) + drivers_own;

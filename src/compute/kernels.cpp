@@ -12,8 +12,9 @@
 namespace edgelight {
 
 template <>
-inline constexpr auto names<KernelName> = std::array{
-    "classify", "link", "paint", "smooth", "draw_stage", "count_magnitudes", "inspect", "copy_source"};
+inline constexpr auto names<KernelName> =
+    std::array{"classify",         "link",    "paint",      "smooth", "draw_stage",
+               "count_magnitudes", "inspect", "copy_source"};
 
 namespace {
 
@@ -31,7 +32,8 @@ Recipe recipe_of(KernelName name, Traversal traversal) {
   switch (name) {
     case KernelName::classify:
     case KernelName::smooth:
-      return {.files = {"lanes.cl", "rules.cl", "patch.cl", traverse, "thin_out.cl", "brick.cl", "close.cl", "front.cl"},
+      return {.files = {"lanes.cl", "rules.cl", "patch.cl", traverse, "thin_out.cl", "brick.cl",
+                        "close.cl", "front.cl"},
               .by_block = true,
               .uses_source = true,
               .uses_gradient = true};
@@ -62,7 +64,8 @@ std::string source_of(const Recipe& recipe) {
 // Only what the kernel looks at, so that variants share a program wherever they can.
 std::string options_of(KernelName name, const Recipe& recipe, const Variant& variant) {
   const auto memory = [](const char* role, Variant::Memory kind) {
-    return fmt::format(" -D{0}_CHANNELS={1} -D{0}_IS_IMAGE={2:d}", role, kind.channels, kind.is_image);
+    return fmt::format(" -D{0}_CHANNELS={1} -D{0}_IS_IMAGE={2:d}", role, kind.channels,
+                       kind.is_image);
   };
   std::string options = fmt::format(" -cl-std=CL1.2 -w -DBUILD_{} -DBINS={} -DSCALAR_LANES={:d}",
                                     name_of(name), histogram_bins, recipe.scalar_lanes);
@@ -100,12 +103,13 @@ Kernels::Compiled& Kernels::get(KernelName name, const Variant& variant) {
   const Recipe recipe = recipe_of(name, limits_.traversal);
   const Geometry shape = geometry(variant);
   const std::string options = shape.defines() + options_of(name, recipe, variant);
-  std::size_t group_size = recipe.by_block ? shape.group_size() : std::min<std::size_t>(64, limits_.group_size);
+  std::size_t group_size =
+      recipe.by_block ? shape.group_size() : std::min<std::size_t>(64, limits_.group_size);
   // A kernel that needs many registers may allow a smaller group than the device does.
   for (;;) {
-    const cl::Kernel kernel(
-        build_program(queue_, source_of(recipe), fmt::format("{} -DGROUP_SIZE={}", options, group_size)),
-        name_of(name));
+    const cl::Kernel kernel(build_program(queue_, source_of(recipe),
+                                          fmt::format("{} -DGROUP_SIZE={}", options, group_size)),
+                            name_of(name));
     const std::size_t allowed = kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(queue_.device);
     if (group_size <= allowed) return compiled_[key] = {kernel, group_size, recipe.by_block};
     group_size = std::bit_floor(allowed);
@@ -114,10 +118,12 @@ Kernels::Compiled& Kernels::get(KernelName name, const Variant& variant) {
 
 void Kernels::enqueue(const Compiled& compiled, Size grid) {
   const std::size_t width = grid.width;
-  const cl::NDRange range(compiled.by_block ? width * compiled.group_size : round_up(width, compiled.group_size),
-                          grid.height);
-  queue_.commands.enqueueNDRangeKernel(compiled.kernel, cl::NullRange, range, {compiled.group_size, 1},
-                                       nullptr, events_ != nullptr ? &events_->emplace_back() : nullptr);
+  const cl::NDRange range(
+      compiled.by_block ? width * compiled.group_size : round_up(width, compiled.group_size),
+      grid.height);
+  queue_.commands.enqueueNDRangeKernel(compiled.kernel, cl::NullRange, range,
+                                       {compiled.group_size, 1}, nullptr,
+                                       events_ != nullptr ? &events_->emplace_back() : nullptr);
 }
 
 const cl::Buffer& GrowingBuffer::at_least(const Queue& queue, std::size_t bytes) {

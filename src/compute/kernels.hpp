@@ -11,7 +11,16 @@
 
 namespace edgelight {
 
-enum class KernelName { classify, link, paint, smooth, draw_stage, count_magnitudes, inspect, copy_source };
+enum class KernelName {
+  classify,
+  link,
+  paint,
+  smooth,
+  draw_stage,
+  count_magnitudes,
+  inspect,
+  copy_source
+};
 
 /// What a kernel is compiled for. Thresholds, sigma and the gray formula are not among it, so
 /// changing them never calls the compiler.
@@ -42,7 +51,9 @@ class Kernels {
 
   const Queue& queue() const { return queue_; }
   Traversal traversal() const { return limits_.traversal; }
-  Geometry geometry(const Variant& variant) const { return {limits_, variant.aperture, variant.channels}; }
+  Geometry geometry(const Variant& variant) const {
+    return {limits_, variant.aperture, variant.channels};
+  }
 
   /// Launches `grid` work-groups of a block kernel, or `grid` work-items of any other.
   template <class... Args>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <CL/opencl.hpp>
+
 #include <exception>
 #include <string>
 

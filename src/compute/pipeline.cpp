@@ -10,7 +10,8 @@ namespace {
 // Some stages are a later one with a step made idle: no blur, or no room between the thresholds.
 Settings settings_for(Stage stage, Settings settings) {
   if (stage == Stage::gray) settings.blur = 0;
-  if (stage == Stage::candidates) settings.low = settings.high = std::min(settings.low, settings.high);
+  if (stage == Stage::candidates)
+    settings.low = settings.high = std::min(settings.low, settings.high);
   if (stage == Stage::strong) settings.low = settings.high = std::max(settings.low, settings.high);
   return settings;
 }
@@ -42,7 +43,8 @@ void Pipeline::enqueue(const Surface& source, const Settings& settings,
     } else if (stage == Stage::source) {
       kernels_.launch(KernelName::copy_source, Variant({}, source).writing(surface), source.size(),
                       source.memory(), pitch_of(source), as_int2(source.size()),
-                      static_cast<cl_int>(is_bgr(source.format())), surface.memory(), pitch_of(surface));
+                      static_cast<cl_int>(is_bgr(source.format())), surface.memory(),
+                      pitch_of(surface));
     } else if (stage == Stage::gray) {
       analyzer_.load(source, settings_for(stage, settings));
       analyzer_.draw(Stage::blur, surface);
@@ -56,7 +58,8 @@ void Pipeline::enqueue(const Surface& source, const Settings& settings,
 }
 
 std::optional<Surface> Pipeline::in_place(ImageView pixels, cl_mem_flags access) const {
-  return kernels_.traversal() == Traversal::rows ? Surface::borrow(queue(), pixels, access) : std::nullopt;
+  return kernels_.traversal() == Traversal::rows ? Surface::borrow(queue(), pixels, access)
+                                                 : std::nullopt;
 }
 
 Surface Pipeline::on_device(ImageView image) {

@@ -53,11 +53,12 @@ bool store(const cl::Program& program, const fs::path& file) try {
 
 }  // namespace
 
-cl::Program build_program(const Queue& queue, const std::string& source, const std::string& options) {
+cl::Program build_program(const Queue& queue, const std::string& source,
+                          const std::string& options) {
   const cl::Device& device = queue.device;
-  const std::string identity = name_of(device) + device.getInfo<CL_DRIVER_VERSION>() +
-                               device.getInfo<CL_DEVICE_VERSION>() +
-                               platform_of(device).getInfo<CL_PLATFORM_VERSION>() + options + source;
+  const std::string identity =
+      name_of(device) + device.getInfo<CL_DRIVER_VERSION>() + device.getInfo<CL_DEVICE_VERSION>() +
+      platform_of(device).getInfo<CL_PLATFORM_VERSION>() + options + source;
   std::optional<fs::path> file = cache_folder();
   if (file) {
     *file /= fmt::format("{:016x}.bin", std::hash<std::string>()(identity));

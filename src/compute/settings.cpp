@@ -10,7 +10,8 @@ namespace edgelight {
 
 void check(const Settings& settings) {
   const auto check_range = [](const char* name, double value, double limit) {
-    if (!(value >= 0 && value <= limit)) fail("{} must be from 0 to {}, not {}", name, limit, value);
+    if (!(value >= 0 && value <= limit))
+      fail("{} must be from 0 to {}, not {}", name, limit, value);
   };
   check_range("low", settings.low, max_threshold);
   check_range("high", settings.high, max_threshold);
@@ -27,7 +28,8 @@ Thresholds integer_thresholds(const Settings& settings) {
                                            std::numeric_limits<std::int16_t>::max());
     return static_cast<int>(settings.norm == Norm::l2 ? length * length : length);
   };
-  return {convert(std::min(settings.low, settings.high)), convert(std::max(settings.low, settings.high))};
+  return {convert(std::min(settings.low, settings.high)),
+          convert(std::max(settings.low, settings.high))};
 }
 
 std::array<std::uint32_t, 4> gray_weights(Gray gray, PixelFormat format) {

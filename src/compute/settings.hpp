@@ -30,8 +30,8 @@ enum class Stage {
   edges,
 };
 template <>
-inline constexpr auto names<Stage> =
-    std::array{"source", "gray", "blur", "magnitude", "direction", "thin", "candidates", "strong", "edges"};
+inline constexpr auto names<Stage> = std::array{
+    "source", "gray", "blur", "magnitude", "direction", "thin", "candidates", "strong", "edges"};
 
 /// Whether Canny runs on three channels.
 constexpr bool in_colour(Gray gray, PixelFormat source) {
@@ -62,9 +62,12 @@ Thresholds integer_thresholds(const Settings& settings);
 std::array<std::uint32_t, 4> gray_weights(Gray gray, PixelFormat format);
 
 /// One pixel's gray by those weights.
-inline int gray_of(std::span<const std::uint8_t> pixel, const std::array<std::uint32_t, 4>& weights) {
+inline int gray_of(std::span<const std::uint8_t> pixel,
+                   const std::array<std::uint32_t, 4>& weights) {
   if (pixel.size() == 1) return pixel[0];
-  return static_cast<int>(pixel[0] * weights[0] + pixel[1] * weights[1] + pixel[2] * weights[2] + weights[3]) >> 15;
+  return static_cast<int>(pixel[0] * weights[0] + pixel[1] * weights[1] + pixel[2] * weights[2] +
+                          weights[3]) >>
+         15;
 }
 
 /// The blur's taps in 256ths, from the centre outward, without the zeros at the end.

@@ -14,7 +14,8 @@ cl::array<cl::size_type, 3> region_of(ImageView pixels) {
 
 }  // namespace
 
-Surface::Surface(const Queue& queue, PixelFormat format, Size size) : format_(format), size_(size), pitch_(pitch_of(format, size.width)) {
+Surface::Surface(const Queue& queue, PixelFormat format, Size size)
+    : format_(format), size_(size), pitch_(pitch_of(format, size.width)) {
   memory_ = cl::Buffer(queue.context, CL_MEM_READ_WRITE, bytes());
 }
 
@@ -25,9 +26,12 @@ std::optional<Surface> Surface::borrow(const Queue& queue, ImageView pixels, cl_
   const std::uint8_t* first = pixels.row(0).data();
   const std::span<const std::uint8_t> last = pixels.row(pixels.size().height - 1);
   const std::size_t alignment = channels_of(pixels.format()) == 4 ? 4 : 1;
-  if ((reinterpret_cast<std::uintptr_t>(first) | pixels.stride()) % alignment != 0 || pixels.stride() > CL_INT_MAX) return std::nullopt;
+  if ((reinterpret_cast<std::uintptr_t>(first) | pixels.stride()) % alignment != 0 ||
+      pixels.stride() > CL_INT_MAX)
+    return std::nullopt;
   Surface surface;
-  surface.memory_ = cl::Buffer(queue.context, CL_MEM_USE_HOST_PTR | access, last.data() + last.size() - first, const_cast<std::uint8_t*>(first));
+  surface.memory_ = cl::Buffer(queue.context, CL_MEM_USE_HOST_PTR | access,
+                               last.data() + last.size() - first, const_cast<std::uint8_t*>(first));
   surface.format_ = pixels.format();
   surface.size_ = pixels.size();
   surface.pitch_ = pixels.stride();
@@ -35,7 +39,8 @@ std::optional<Surface> Surface::borrow(const Queue& queue, ImageView pixels, cl_
 }
 
 void Surface::give_back(const Queue& queue) const {
-  void* mapped = queue.commands.enqueueMapBuffer(buffer(), CL_FALSE, CL_MAP_READ, 0, memory_.getInfo<CL_MEM_SIZE>());
+  void* mapped = queue.commands.enqueueMapBuffer(buffer(), CL_FALSE, CL_MAP_READ, 0,
+                                                 memory_.getInfo<CL_MEM_SIZE>());
   queue.commands.enqueueUnmapMemObject(memory_, mapped);
   queue.commands.finish();
 }
@@ -52,8 +57,8 @@ void Surface::fit(const Queue& queue, PixelFormat format, Size size) {
 
 void Surface::write(const Queue& queue, ImageView pixels) {
   fit(queue, pixels.format(), pixels.size());
-  queue.commands.enqueueWriteBufferRect(buffer(), CL_TRUE, origin, origin, region_of(pixels), pitch(),
-                                        0, pixels.stride(), 0, pixels.row(0).data());
+  queue.commands.enqueueWriteBufferRect(buffer(), CL_TRUE, origin, origin, region_of(pixels),
+                                        pitch(), 0, pixels.stride(), 0, pixels.row(0).data());
 }
 
 void Surface::write(const Queue& queue, std::span<const std::uint8_t> padded) const {
@@ -65,7 +70,8 @@ void Surface::read(const Queue& queue, std::span<std::uint8_t> padded) const {
 }
 
 void Surface::read(const Queue& queue, Image& image) const {
-  queue.commands.enqueueReadBufferRect(buffer(), CL_TRUE, origin, origin, region_of(image.view()), pitch(), 0, image.stride(), 0, image.bytes().data());
+  queue.commands.enqueueReadBufferRect(buffer(), CL_TRUE, origin, origin, region_of(image.view()),
+                                       pitch(), 0, image.stride(), 0, image.bytes().data());
 }
 
 Image Surface::read(const Queue& queue) const {

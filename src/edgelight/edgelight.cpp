@@ -28,7 +28,8 @@ struct CallersTexture {
       glGetTexLevelParameteriv(GL_TEXTURE_2D, 0, name, &value);
       return value;
     };
-    if (property(GL_TEXTURE_RED_TYPE) != GL_UNSIGNED_NORMALIZED || property(GL_TEXTURE_RED_SIZE) != 8) {
+    if (property(GL_TEXTURE_RED_TYPE) != GL_UNSIGNED_NORMALIZED ||
+        property(GL_TEXTURE_RED_SIZE) != 8) {
       fail("texture {} does not hold 8-bit colour", id);
     }
     size = {property(GL_TEXTURE_WIDTH), property(GL_TEXTURE_HEIGHT)};
@@ -46,7 +47,8 @@ struct ImageEdges::State : Pipeline {
 };
 
 ImageEdges::ImageEdges(const Options& options)
-    : state_(as_error([&] { return std::make_unique<State>(Queue(find_devices(options.device).front())); })) {}
+    : state_(as_error(
+          [&] { return std::make_unique<State>(Queue(find_devices(options.device).front())); })) {}
 ImageEdges::ImageEdges(ImageEdges&&) noexcept = default;
 ImageEdges& ImageEdges::operator=(ImageEdges&&) noexcept = default;
 ImageEdges::~ImageEdges() = default;
@@ -94,7 +96,8 @@ void TextureEdges::detect(unsigned source, unsigned target, const Settings& sett
   const CallersTexture from(source);
   const CallersTexture to(target);
   if (from.size != to.size) fail("the source and the target texture differ in size");
-  state_->bridge.set_source(from.size, [state = state_.get(), from](Route& route) { state->fill(from, route); });
+  state_->bridge.set_source(
+      from.size, [state = state_.get(), from](Route& route) { state->fill(from, route); });
   state_->bridge.run({settings});
   state_->gray_pass.draw(state_->bridge.route().result(Stage::edges).id(), target, to.size);
 }

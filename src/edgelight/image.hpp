@@ -54,7 +54,8 @@ class ImageView {
 
   /// A row without its padding.
   std::span<const std::uint8_t> row(int y) const {
-    return bytes_.subspan(y * stride_, static_cast<std::size_t>(size_.width) * channels_of(format_));
+    return bytes_.subspan(y * stride_,
+                          static_cast<std::size_t>(size_.width) * channels_of(format_));
   }
 
   /// A part of this view. Throws Error unless it lies inside.
@@ -76,7 +77,9 @@ class Image {
 
   PixelFormat format() const { return format_; }
   Size size() const { return size_; }
-  std::size_t stride() const { return static_cast<std::size_t>(size_.width) * channels_of(format_); }
+  std::size_t stride() const {
+    return static_cast<std::size_t>(size_.width) * channels_of(format_);
+  }
 
   std::span<std::uint8_t> bytes() { return {pixels_.get(), stride() * size_.height}; }
   std::span<const std::uint8_t> bytes() const { return {pixels_.get(), stride() * size_.height}; }

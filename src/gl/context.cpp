@@ -19,8 +19,10 @@ std::string_view renderer_name() { return reinterpret_cast<const char*>(glGetStr
 }  // namespace
 
 NativeContext native_context() {
-  if (GLXContext context = glXGetCurrentContext()) return {NativeContext::Api::glx, glXGetCurrentDisplay(), context};
-  if (EGLContext context = eglGetCurrentContext()) return {NativeContext::Api::egl, eglGetCurrentDisplay(), context};
+  if (GLXContext context = glXGetCurrentContext())
+    return {NativeContext::Api::glx, glXGetCurrentDisplay(), context};
+  if (EGLContext context = eglGetCurrentContext())
+    return {NativeContext::Api::egl, eglGetCurrentDisplay(), context};
   fail("no OpenGL context is current on this thread");
 }
 
@@ -33,14 +35,15 @@ void load() {
 }
 
 std::string renderer() {
-  return fmt::format("{} ({}{})", renderer_name(), native_context().api == NativeContext::Api::glx ? "GLX" : "EGL",
+  return fmt::format("{} ({}{})", renderer_name(),
+                     native_context().api == NativeContext::Api::glx ? "GLX" : "EGL",
                      is_software() ? ", software" : "");
 }
 
 bool is_software() {
-  return std::ranges::any_of(std::array{"llvmpipe", "softpipe", "SWR", "Software"}, [](const char* name) {
-    return renderer_name().find(name) != std::string_view::npos;
-  });
+  return std::ranges::any_of(
+      std::array{"llvmpipe", "softpipe", "SWR", "Software"},
+      [](const char* name) { return renderer_name().find(name) != std::string_view::npos; });
 }
 
 void check(const char* doing) {

@@ -13,7 +13,8 @@ namespace edgelight::gl {
 
 HeadlessContext::HeadlessContext() {
   // Vendors' drivers list their GPUs first, and Mesa its software renderer last.
-  const auto query_devices = reinterpret_cast<PFNEGLQUERYDEVICESEXTPROC>(eglGetProcAddress("eglQueryDevicesEXT"));
+  const auto query_devices =
+      reinterpret_cast<PFNEGLQUERYDEVICESEXTPROC>(eglGetProcAddress("eglQueryDevicesEXT"));
   std::array<EGLDeviceEXT, 32> devices{};
   EGLint count = 0;
   if (query_devices != nullptr) query_devices(devices.size(), devices.data(), &count);
@@ -27,13 +28,19 @@ HeadlessContext::HeadlessContext() {
 }
 
 bool HeadlessContext::open(void* device) {
-  constexpr std::array attributes{EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 3,
-                                  EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, EGL_NONE};
+  constexpr std::array attributes{EGL_CONTEXT_MAJOR_VERSION,
+                                  3,
+                                  EGL_CONTEXT_MINOR_VERSION,
+                                  3,
+                                  EGL_CONTEXT_OPENGL_PROFILE_MASK,
+                                  EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
+                                  EGL_NONE};
   display_ = eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, nullptr);
   if (eglInitialize(display_, nullptr, nullptr) == EGL_FALSE) return false;
   eglBindAPI(EGL_OPENGL_API);
   context_ = eglCreateContext(display_, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes.data());
-  if (context_ != EGL_NO_CONTEXT && eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, context_) == EGL_TRUE) {
+  if (context_ != EGL_NO_CONTEXT &&
+      eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, context_) == EGL_TRUE) {
     return true;
   }
   eglTerminate(display_);

@@ -37,7 +37,8 @@ void attach(GLenum binding, const Framebuffer& framebuffer, GLuint texture) {
 }
 
 Pass::Pass(std::string_view fragment_shader) {
-  glAttachShader(program_.id(), compile(GL_VERTEX_SHADER, embedded_library_file("cover.vert").text).id());
+  glAttachShader(program_.id(),
+                 compile(GL_VERTEX_SHADER, embedded_library_file("cover.vert").text).id());
   glAttachShader(program_.id(), compile(GL_FRAGMENT_SHADER, fragment_shader).id());
   glLinkProgram(program_.id());
   GLint linked = 0;
@@ -64,7 +65,8 @@ void Pass::draw_into(GLuint texture, Size size) const {
 
 GrayPass::GrayPass() : pass_(embedded_library_file("gray.frag").text) {}
 
-void GrayPass::draw(GLuint source, GLuint target, Size size, const std::array<std::uint32_t, 4>& weights) const {
+void GrayPass::draw(GLuint source, GLuint target, Size size,
+                    const std::array<std::uint32_t, 4>& weights) const {
   pass_.use();
   glUniform4uiv(pass_.uniform("weights"), 1, weights.data());
   glBindTexture(GL_TEXTURE_2D, source);

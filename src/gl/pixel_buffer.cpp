@@ -8,7 +8,8 @@ namespace edgelight::gl {
 PixelBuffer::PixelBuffer(Direction direction, std::size_t bytes) {
   const bool writes = direction == Direction::to_texture;
   const GLenum binding = writes ? GL_PIXEL_UNPACK_BUFFER : GL_PIXEL_PACK_BUFFER;
-  const GLbitfield access = (writes ? GL_MAP_WRITE_BIT : GL_MAP_READ_BIT) | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
+  const GLbitfield access =
+      (writes ? GL_MAP_WRITE_BIT : GL_MAP_READ_BIT) | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
   glBindBuffer(binding, buffer_.id());
   glBufferStorage(binding, static_cast<GLsizeiptr>(bytes), nullptr, access | GL_CLIENT_STORAGE_BIT);
   void* mapped = glMapBufferRange(binding, 0, static_cast<GLsizeiptr>(bytes), access);
@@ -18,7 +19,8 @@ PixelBuffer::PixelBuffer(Direction direction, std::size_t bytes) {
 }
 
 std::span<std::uint8_t> PixelBuffer::memory() {
-  if (copying_ && glClientWaitSync(copying_.get(), GL_SYNC_FLUSH_COMMANDS_BIT, GL_TIMEOUT_IGNORED) == GL_WAIT_FAILED) {
+  if (copying_ && glClientWaitSync(copying_.get(), GL_SYNC_FLUSH_COMMANDS_BIT,
+                                   GL_TIMEOUT_IGNORED) == GL_WAIT_FAILED) {
     fail("OpenGL failed while waiting for a pixel buffer");
   }
   copying_.reset();

@@ -11,7 +11,8 @@ namespace {
 /// Sets how rows lie in memory, and puts OpenGL's defaults back, which Dear ImGui counts on.
 class RowLayout {
  public:
-  RowLayout(GLenum alignment, GLenum length, std::size_t pixels) : alignment_(alignment), length_(length) {
+  RowLayout(GLenum alignment, GLenum length, std::size_t pixels)
+      : alignment_(alignment), length_(length) {
     glPixelStorei(alignment_, 1);
     glPixelStorei(length_, static_cast<GLint>(pixels));
   }
@@ -44,10 +45,12 @@ Texture::Texture(PixelFormat format, Size size) : format_(format), size_(size) {
   set_parameters();
 }
 
-Texture::Texture(PixelFormat format, Size size, const MemoryObject& memory) : format_(format), size_(size) {
+Texture::Texture(PixelFormat format, Size size, const MemoryObject& memory)
+    : format_(format), size_(size) {
   glBindTexture(GL_TEXTURE_2D, id());
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_TILING_EXT, GL_OPTIMAL_TILING_EXT);
-  glTexStorageMem2DEXT(GL_TEXTURE_2D, 1, internal_format(), size.width, size.height, memory.id(), 0);
+  glTexStorageMem2DEXT(GL_TEXTURE_2D, 1, internal_format(), size.width, size.height, memory.id(),
+                       0);
   set_parameters();
 }
 
@@ -63,7 +66,8 @@ void Texture::set_parameters() const {
 }
 
 void Texture::write(const void* pixels, std::size_t stride, int top, int rows) const {
-  const RowLayout rows_apart(GL_UNPACK_ALIGNMENT, GL_UNPACK_ROW_LENGTH, stride / channels_of(format_));
+  const RowLayout rows_apart(GL_UNPACK_ALIGNMENT, GL_UNPACK_ROW_LENGTH,
+                             stride / channels_of(format_));
   glBindTexture(GL_TEXTURE_2D, id());
   glTexSubImage2D(GL_TEXTURE_2D, 0, 0, top, size_.width, rows, layout(), GL_UNSIGNED_BYTE, pixels);
 }

@@ -35,11 +35,13 @@ void Uploader::upload_in_bands(ImageView view, const Texture& texture) {
   const Size size = view.size();
   const std::size_t stride = static_cast<std::size_t>(size.width) * channels_of(texture.format());
   const std::size_t bytes = stride * size.height;
-  if (!staging_ || staging_->size() != bytes) staging_.emplace(PixelBuffer::Direction::to_texture, bytes);
+  if (!staging_ || staging_->size() != bytes)
+    staging_.emplace(PixelBuffer::Direction::to_texture, bytes);
   const std::span<std::uint8_t> memory = staging_->memory();
 
   const std::size_t cores = std::max(std::thread::hardware_concurrency(), 1U);
-  const int bands = static_cast<int>(std::clamp<std::size_t>(bytes / min_band_bytes, 1, std::min(cores, max_bands)));
+  const int bands = static_cast<int>(
+      std::clamp<std::size_t>(bytes / min_band_bytes, 1, std::min(cores, max_bands)));
   const int band_rows = divide_up(size.height, bands);
   const auto rows_from = [&](int top) { return std::min(band_rows, size.height - top); };
   std::vector<std::future<void>> copies;

@@ -26,7 +26,8 @@ GLFWmonitor* monitor_at(Point at) {
     Point corner;
     glfwGetMonitorPos(monitor, &corner.x, &corner.y);
     const GLFWvidmode* mode = glfwGetVideoMode(monitor);
-    if (Size{mode->width, mode->height}.contains({at.x - corner.x, at.y - corner.y})) return monitor;
+    if (Size{mode->width, mode->height}.contains({at.x - corner.x, at.y - corner.y}))
+      return monitor;
   }
   return glfwGetPrimaryMonitor();
 }
@@ -56,7 +57,8 @@ Window::Window(Size size, Visible visible) {
   glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "edgelight");
   window_.reset(glfwCreateWindow(size.width, size.height, "edgelight", nullptr, nullptr));
   if (!window_) fail_to_open();
-  glfwSetWindowSizeLimits(handle(), min_size.width, min_size.height, GLFW_DONT_CARE, GLFW_DONT_CARE);
+  glfwSetWindowSizeLimits(handle(), min_size.width, min_size.height, GLFW_DONT_CARE,
+                          GLFW_DONT_CARE);
   glfwMakeContextCurrent(handle());
   load();
 }
@@ -82,7 +84,8 @@ float Window::pixels_per_point() const {
 void Window::toggle_full_screen() {
   auto& [x, y] = windowed_corner_;
   auto& [width, height] = windowed_size_;
-  if (is_full_screen()) return glfwSetWindowMonitor(handle(), nullptr, x, y, width, height, GLFW_DONT_CARE);
+  if (is_full_screen())
+    return glfwSetWindowMonitor(handle(), nullptr, x, y, width, height, GLFW_DONT_CARE);
   glfwGetWindowPos(handle(), &x, &y);
   glfwGetWindowSize(handle(), &width, &height);
   if (GLFWmonitor* monitor = monitor_at({x + width / 2, y + height / 2})) {
@@ -95,7 +98,8 @@ Image Window::screenshot() const {
   Image image(PixelFormat::rgb, pixel_size());
   glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
   glPixelStorei(GL_PACK_ALIGNMENT, 1);
-  glReadPixels(0, 0, image.size().width, image.size().height, GL_RGB, GL_UNSIGNED_BYTE, image.bytes().data());
+  glReadPixels(0, 0, image.size().width, image.size().height, GL_RGB, GL_UNSIGNED_BYTE,
+               image.bytes().data());
   return stood_upright(std::move(image), Orientation::flip);
 }
 

@@ -21,6 +21,7 @@ struct Decoded {
 
 inline constexpr const char* cut_off = "the file is cut off";
 
+Decoded decode_bmp(FileBytes file);
 Decoded decode_jpeg(FileBytes file);
 Decoded decode_png(FileBytes file);
 Decoded decode_pnm(FileBytes file);

@@ -19,7 +19,8 @@ void row_to_rgba(std::span<const std::uint8_t> row, std::uint8_t* __restrict out
   }
 }
 
-void copy_row(std::span<const std::uint8_t> row, PixelFormat from, PixelFormat to, std::uint8_t* out) {
+void copy_row(std::span<const std::uint8_t> row, PixelFormat from, PixelFormat to,
+              std::uint8_t* out) {
   using enum PixelFormat;
   if (from == to) {
     std::ranges::copy(row, out);
@@ -36,8 +37,10 @@ void copy_row(std::span<const std::uint8_t> row, PixelFormat from, PixelFormat t
 
 }  // namespace
 
-void copy_pixels(ImageView view, PixelFormat format, std::span<std::uint8_t> out, std::size_t stride) {
-  for (int y = 0; y < view.size().height; ++y) copy_row(view.row(y), view.format(), format, &out[y * stride]);
+void copy_pixels(ImageView view, PixelFormat format, std::span<std::uint8_t> out,
+                 std::size_t stride) {
+  for (int y = 0; y < view.size().height; ++y)
+    copy_row(view.row(y), view.format(), format, &out[y * stride]);
 }
 
 Image converted(ImageView view, PixelFormat format) {
@@ -48,7 +51,8 @@ Image converted(ImageView view, PixelFormat format) {
 
 bool same_pixels(ImageView a, ImageView b) {
   const PixelFormat common = a.format() == b.format() ? a.format() : PixelFormat::rgba;
-  return a.size() == b.size() && std::ranges::equal(converted(a, common).bytes(), converted(b, common).bytes());
+  return a.size() == b.size() &&
+         std::ranges::equal(converted(a, common).bytes(), converted(b, common).bytes());
 }
 
 }  // namespace edgelight

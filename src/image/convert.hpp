@@ -8,7 +8,8 @@
 namespace edgelight {
 
 /// Copies pixels to `out`, whose rows are `stride` bytes apart. `format` is rgba or the view's own.
-void copy_pixels(ImageView view, PixelFormat format, std::span<std::uint8_t> out, std::size_t stride);
+void copy_pixels(ImageView view, PixelFormat format, std::span<std::uint8_t> out,
+                 std::size_t stride);
 
 /// A copy with unpadded rows. `format` is rgba or the view's own.
 Image converted(ImageView view, PixelFormat format);

@@ -26,7 +26,7 @@ constexpr std::array<Format, 26> formats{{
     {"\xff\xd8\xff", "JPEG", decode_jpeg},
     {"\x89PNG", "PNG", decode_png},
     {"GIF8", "GIF", decode_with_stb},
-    {"BM\?\?\?\?\?\?\?\?\?\?\?\?\?\0\0\0"sv, "BMP", decode_with_stb},
+    {"BM\?\?\?\?\?\?\?\?\?\?\?\?\?\0\0\0"sv, "BMP", decode_bmp},
     {"P1", "PNM", decode_pnm},
     {"P2", "PNM", decode_pnm},
     {"P3", "PNM", decode_pnm},
@@ -55,7 +55,9 @@ constexpr std::size_t signature_bytes = 18;
 
 const Format* format_of(FileBytes file) {
   const auto* found = std::ranges::find_if(formats, [&](const Format& format) {
-    const auto matches = [](char wanted, std::uint8_t byte) { return wanted == '?' || wanted == static_cast<char>(byte); };
+    const auto matches = [](char wanted, std::uint8_t byte) {
+      return wanted == '?' || wanted == static_cast<char>(byte);
+    };
     return std::ranges::mismatch(format.signature, file, matches).in1 == format.signature.end();
   });
   return found == formats.end() ? nullptr : found;
@@ -100,11 +102,14 @@ Image load_image(const fs::path& path, Colour background) {
   }
 }
 
-bool is_image_file(const fs::path& path) { return format_of(read_file(path, signature_bytes)) != nullptr; }
+bool is_image_file(const fs::path& path) {
+  return format_of(read_file(path, signature_bytes)) != nullptr;
+}
 
 bool has_image_ending(const fs::path& path) {
-  constexpr std::array endings{".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".bmp", ".gif", ".tga", ".pbm", ".pgm",
-                               ".ppm", ".pnm", ".webp", ".tif", ".tiff", ".heic", ".heif", ".hif", ".avif"};
+  constexpr std::array endings{".png",  ".jpg",  ".jpeg", ".jpe", ".jfif", ".bmp",  ".gif",
+                               ".tga",  ".pbm",  ".pgm",  ".ppm", ".pnm",  ".webp", ".tif",
+                               ".tiff", ".heic", ".heif", ".hif", ".avif"};
   return std::ranges::count(endings, ending_of(path)) > 0;
 }
 

@@ -1,4 +1,5 @@
-// One block with Huffman codes of its own (RFC 1951), in which every match repeats the byte before it.
+// One block with Huffman codes of its own (RFC 1951), in which every match repeats the byte before
+// it.
 
 #include "image/edge_deflate.hpp"
 
@@ -67,7 +68,8 @@ std::optional<Runs> find_runs(ImageView image) {
     std::ranges::copy(image.row(y), line.begin() + 1);
     runs.checksum = libdeflate_adler32(runs.checksum, line.data(), width + 1);
     std::uint64_t strays = 0;
-    // A run of 255 that ends with the row is closed by the zero that stands for the next filter byte.
+    // A run of 255 that ends with the row is closed by the zero that stands for the next filter
+    // byte.
     for (std::uint64_t x = 0, carry = 0; x <= width + 1; x += word) {
       std::uint64_t bits = 0;
       for (std::size_t i = 0; i < word; i += 8) {
@@ -75,9 +77,11 @@ std::optional<Runs> find_runs(ImageView image) {
         std::memcpy(&eight, &line[x + i], sizeof eight);
         const std::uint64_t lowest = eight & 0x0101010101010101;
         strays |= eight ^ (lowest * 255);
-        bits |= lowest * 0x0102040810204080 >> 56 << i;  // The product gathers them in its top byte.
+        bits |=
+            lowest * 0x0102040810204080 >> 56 << i;  // The product gathers them in its top byte.
       }
-      for (std::uint64_t turns = bits ^ (bits << 1 | std::exchange(carry, bits >> 63)); turns != 0; turns &= turns - 1) {
+      for (std::uint64_t turns = bits ^ (bits << 1 | std::exchange(carry, bits >> 63)); turns != 0;
+           turns &= turns - 1) {
         const std::uint32_t at = row_start + x + std::countr_zero(turns);
         runs.lengths.push_back(at - std::exchange(run_start, at));
       }
@@ -151,7 +155,8 @@ void put_header(BitWriter& out, const Codes& codes) {
 }  // namespace
 
 std::optional<Bytes> deflate_edge_map(ImageView image) {
-  const std::optional<Runs> runs = image.format() == PixelFormat::gray ? find_runs(image) : std::nullopt;
+  const std::optional<Runs> runs =
+      image.format() == PixelFormat::gray ? find_runs(image) : std::nullopt;
   if (!runs) return std::nullopt;
 
   std::array<std::array<std::uint64_t, max_match>, 2> rests{};
@@ -162,20 +167,25 @@ std::optional<Bytes> deflate_edge_map(ImageView image) {
   }
   counts[end_of_block] = 1;
   for (std::uint32_t i = 0; i < 2 * max_match; ++i) {
-    spell(i % 2 == 0 ? 0 : 255, i / 2, [&](int symbol, Bits) { counts[symbol] += rests[i % 2][i / 2]; });
+    spell(i % 2 == 0 ? 0 : 255, i / 2,
+          [&](int symbol, Bits) { counts[symbol] += rests[i % 2][i / 2]; });
   }
 
   const Codes codes = huffman_codes(counts);
-  const auto coded = [&](int symbol, Bits extra) { return symbol > end_of_block ? codes[symbol] + extra + Bits{0, 1} : codes[symbol]; };
+  const auto coded = [&](int symbol, Bits extra) {
+    return symbol > end_of_block ? codes[symbol] + extra + Bits{0, 1} : codes[symbol];
+  };
   std::array<std::array<Bits, max_match>, 2> spelt{};
   for (std::uint32_t i = 0; i < 2 * max_match; ++i) {
     Bits& bits = spelt[i % 2][i / 2];
-    spell(i % 2 == 0 ? 0 : 255, i / 2, [&](int symbol, Bits extra) { bits = bits + coded(symbol, extra); });
+    spell(i % 2 == 0 ? 0 : 255, i / 2,
+          [&](int symbol, Bits extra) { bits = bits + coded(symbol, extra); });
   }
 
   constexpr std::size_t header_bits = 1280;
   std::size_t bits = header_bits;
-  for (int symbol = 0; symbol < symbol_count; ++symbol) bits += counts[symbol] * coded(symbol, {0, 5}).count;
+  for (int symbol = 0; symbol < symbol_count; ++symbol)
+    bits += counts[symbol] * coded(symbol, {0, 5}).count;
   BitWriter out(bits);
   put_header(out, codes);
   const Bits longest = coded(symbol_count - 1, {});

@@ -25,7 +25,8 @@ void append_chunk(Bytes& out, std::string_view name, std::span<const std::uint8_
   append_number(out, libdeflate_crc32(0, &out[start], out.size() - start));
 }
 
-// Each row behind its filter's number. Differences to the left suit colour, but not the sparse stages.
+// Each row behind its filter's number. Differences to the left suit colour, but not the sparse
+// stages.
 Bytes filtered_rows(ImageView image) {
   const std::size_t step = channels_of(image.format());
   Bytes rows;
@@ -35,17 +36,20 @@ Bytes filtered_rows(ImageView image) {
     rows.push_back(step > 1 ? 1 : 0);
     const auto out = rows.insert(rows.end(), row.begin(), row.end());
     if (step > 1) {
-      std::transform(row.begin() + static_cast<int>(step), row.end(), row.begin(), out + static_cast<int>(step), std::minus());
+      std::transform(row.begin() + static_cast<int>(step), row.end(), row.begin(),
+                     out + static_cast<int>(step), std::minus());
     }
   }
   return rows;
 }
 
 Bytes deflated(const Bytes& rows) {
-  const Owned<libdeflate_compressor, libdeflate_free_compressor> compressor(libdeflate_alloc_compressor(1));
+  const Owned<libdeflate_compressor, libdeflate_free_compressor> compressor(
+      libdeflate_alloc_compressor(1));
   if (!compressor) throw std::bad_alloc();
   Bytes packed(libdeflate_zlib_compress_bound(compressor.get(), rows.size()));
-  packed.resize(libdeflate_zlib_compress(compressor.get(), rows.data(), rows.size(), packed.data(), packed.size()));
+  packed.resize(libdeflate_zlib_compress(compressor.get(), rows.data(), rows.size(), packed.data(),
+                                         packed.size()));
   return packed;
 }
 
@@ -69,10 +73,12 @@ Image as_rgb(ImageView image) {
 }
 
 Bytes encode_pnm(ImageView image) {
-  const std::string header = fmt::format("P{}\n{} {}\n255\n", image.format() == PixelFormat::gray ? 5 : 6,
-                                         image.size().width, image.size().height);
+  const std::string header =
+      fmt::format("P{}\n{} {}\n255\n", image.format() == PixelFormat::gray ? 5 : 6,
+                  image.size().width, image.size().height);
   Bytes file(header.begin(), header.end());
-  for (int y = 0; y < image.size().height; ++y) file.insert(file.end(), image.row(y).begin(), image.row(y).end());
+  for (int y = 0; y < image.size().height; ++y)
+    file.insert(file.end(), image.row(y).begin(), image.row(y).end());
   return file;
 }
 
@@ -81,13 +87,16 @@ Bytes encode_pnm(ImageView image) {
 Bytes encode_png(ImageView image) {
   // The special coder's header alone is larger than a small picture's whole stream.
   constexpr std::size_t small = 1 << 16;
-  std::optional<Bytes> packed = image.size().area() > small ? deflate_edge_map(image) : std::nullopt;
+  std::optional<Bytes> packed =
+      image.size().area() > small ? deflate_edge_map(image) : std::nullopt;
   if (!packed) packed = deflated(filtered_rows(image));
 
   Bytes header;
   append_number(header, image.size().width);
   append_number(header, image.size().height);
-  const std::uint8_t colour_type = image.format() == PixelFormat::gray ? 0 : image.format() == PixelFormat::rgb ? 2 : 6;
+  const std::uint8_t colour_type = image.format() == PixelFormat::gray  ? 0
+                                   : image.format() == PixelFormat::rgb ? 2
+                                                                        : 6;
   header.insert(header.end(), {8, colour_type, 0, 0, 0});
 
   Bytes file{0x89, 'P', 'N', 'G', '\r', '\n', 0x1a, '\n'};
@@ -108,11 +117,15 @@ void save_image(ImageView image, const fs::path& path, IfExists if_exists) {
   const bool is_pnm = ending == ".pgm" || ending == ".ppm";
   const bool gray = image.format() == PixelFormat::gray;
   const bool transparent = uses_alpha(image);
-  if (ending == ".pgm" && !gray) fail("{}: .pgm cannot hold colour; use .png or .ppm", path.string());
+  if (ending == ".pgm" && !gray)
+    fail("{}: .pgm cannot hold colour; use .png or .ppm", path.string());
   if (is_pnm && transparent) fail("{}: only .png can hold transparency", path.string());
 
   const auto encode = is_pnm ? encode_pnm : encode_png;
-  write_file(path, transparent || (gray && ending != ".ppm") ? encode(image) : encode(as_rgb(image).view()), if_exists);
+  write_file(
+      path,
+      transparent || (gray && ending != ".ppm") ? encode(image) : encode(as_rgb(image).view()),
+      if_exists);
 }
 
 }  // namespace edgelight

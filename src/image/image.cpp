@@ -16,10 +16,14 @@ Size checked_size(std::int64_t width, std::int64_t height) {
 
 ImageView::ImageView(std::span<const std::uint8_t> bytes, PixelFormat format, Size size,
                      std::size_t stride)
-    : bytes_(bytes), format_(format), size_(checked_size(size.width, size.height)), stride_(stride) {
+    : bytes_(bytes),
+      format_(format),
+      size_(checked_size(size.width, size.height)),
+      stride_(stride) {
   const std::size_t row_bytes = static_cast<std::size_t>(size.width) * channels_of(format);
   if (stride_ == 0) stride_ = row_bytes;
-  if (stride_ < row_bytes) fail("a stride of {} bytes is less than a row of {}", stride_, row_bytes);
+  if (stride_ < row_bytes)
+    fail("a stride of {} bytes is less than a row of {}", stride_, row_bytes);
   if (bytes.size() < row_bytes || (bytes.size() - row_bytes) / stride_ < size.height - 1U) {
     fail("{} bytes are too few for {}x{} pixels of {} bytes at a stride of {}", bytes.size(),
          size.width, size.height, channels_of(format), stride_);
@@ -32,7 +36,8 @@ ImageView ImageView::crop(Point corner, Size size) const {
     fail("{}x{} at {},{} does not lie inside {}x{}", size.width, size.height, corner.x, corner.y,
          size_.width, size_.height);
   }
-  const std::size_t skipped = corner.y * stride_ + static_cast<std::size_t>(corner.x) * channels_of(format_);
+  const std::size_t skipped =
+      corner.y * stride_ + static_cast<std::size_t>(corner.x) * channels_of(format_);
   return {bytes_.subspan(skipped), format_, size, stride_};
 }
 

@@ -84,13 +84,16 @@ Decoded decode_jpeg(FileBytes file) {
   const bool inks = info.num_components == 4;
   const bool gray = info.num_components == 1;
   info.out_color_space = inks ? JCS_CMYK : gray ? JCS_GRAYSCALE : JCS_RGB;
-  Image image(inks ? PixelFormat::rgba : gray ? PixelFormat::gray : PixelFormat::rgb,
+  Image image(inks   ? PixelFormat::rgba
+              : gray ? PixelFormat::gray
+                     : PixelFormat::rgb,
               checked_size(info.image_width, info.image_height));
   std::vector<JSAMPROW> rows(info.image_height);
-  for (int y = 0; JSAMPROW& row : rows) row = image.row(y++).data();
+  for (int y = 0; JSAMPROW & row : rows) row = image.row(y++).data();
   jpeg_start_decompress(&info);
   while (info.output_scanline < info.output_height) {
-    jpeg_read_scanlines(&info, &rows[info.output_scanline], info.output_height - info.output_scanline);
+    jpeg_read_scanlines(&info, &rows[info.output_scanline],
+                        info.output_height - info.output_scanline);
   }
   if (inks) inks_to_rgba(image.bytes());
   return {std::move(image), orientation_of(info)};

@@ -19,7 +19,8 @@ void gather(const std::uint8_t* first, std::ptrdiff_t step_x, std::ptrdiff_t ste
     const int right = std::min(left + band, out.size().width);
     for (int y = 0; y < out.size().height; ++y) {
       std::uint8_t* row = out.row(y).data();
-      for (int x = left; x < right; ++x) std::memcpy(row + x * PixelBytes, first + x * step_x + y * step_y, PixelBytes);
+      for (int x = left; x < right; ++x)
+        std::memcpy(row + x * PixelBytes, first + x * step_x + y * step_y, PixelBytes);
     }
   }
 }
@@ -27,7 +28,8 @@ void gather(const std::uint8_t* first, std::ptrdiff_t step_x, std::ptrdiff_t ste
 }  // namespace
 
 Orientation orientation_from(int exif_value) {
-  return exif_value >= 1 && exif_value <= 8 ? static_cast<Orientation>(exif_value) : Orientation::upright;
+  return exif_value >= 1 && exif_value <= 8 ? static_cast<Orientation>(exif_value)
+                                            : Orientation::upright;
 }
 
 Orientation exif_orientation(std::span<const std::uint8_t> exif) {
@@ -36,21 +38,26 @@ Orientation exif_orientation(std::span<const std::uint8_t> exif) {
   if (std::ranges::equal(exif.first(block.size()), block)) block.clear();
   block.insert(block.end(), exif.begin(), exif.end());
   const Owned<ExifData, exif_data_unref> data(exif_data_new_from_data(block.data(), block.size()));
-  const ExifEntry* entry = data ? exif_content_get_entry(data->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION) : nullptr;
-  if (entry == nullptr || entry->format != EXIF_FORMAT_SHORT || entry->size < 2) return Orientation::upright;
+  const ExifEntry* entry =
+      data ? exif_content_get_entry(data->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION) : nullptr;
+  if (entry == nullptr || entry->format != EXIF_FORMAT_SHORT || entry->size < 2)
+    return Orientation::upright;
   return orientation_from(exif_get_short(entry->data, exif_data_get_byte_order(data.get())));
 }
 
 Image stood_upright(Image image, Orientation orientation) {
   using enum Orientation;
   if (orientation == upright) return image;
-  const bool from_right = orientation == mirror || orientation == half_turn || orientation >= transverse;
-  const bool from_bottom = orientation == half_turn || orientation == flip || orientation == turn_clockwise || orientation == transverse;
+  const bool from_right =
+      orientation == mirror || orientation == half_turn || orientation >= transverse;
+  const bool from_bottom = orientation == half_turn || orientation == flip ||
+                           orientation == turn_clockwise || orientation == transverse;
   const auto [width, height] = image.size();
   const std::ptrdiff_t pixel = channels_of(image.format());
   const auto row = static_cast<std::ptrdiff_t>(image.stride());
 
-  const std::uint8_t* first = image.row(from_bottom ? height - 1 : 0).data() + (from_right ? (width - 1) * pixel : 0);
+  const std::uint8_t* first =
+      image.row(from_bottom ? height - 1 : 0).data() + (from_right ? (width - 1) * pixel : 0);
   std::ptrdiff_t step_x = from_right ? -pixel : pixel;
   std::ptrdiff_t step_y = from_bottom ? -row : row;
   const bool sideways = orientation >= transpose;

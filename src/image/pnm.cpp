@@ -6,35 +6,23 @@
 #include "base/arithmetic.hpp"
 #include "base/fail.hpp"
 #include "image/codecs.hpp"
+#include "image/cursor.hpp"
 
 namespace edgelight {
 namespace {
 
-class Cursor {
- public:
-  explicit Cursor(FileBytes bytes) : rest_(bytes) {}
-
-  std::size_t left() const { return rest_.size(); }
-
-  FileBytes take(std::size_t count) {
-    if (count > rest_.size()) throw Error(cut_off);
-    return std::exchange(rest_, rest_.subspan(count)).first(count);
+std::int64_t read_number(Cursor& cursor, int max_digits = 12) {
+  std::uint8_t next = cursor.take(1)[0];
+  for (bool in_comment = false; in_comment || next == '#' || std::isspace(next) != 0;
+       next = cursor.take(1)[0]) {
+    in_comment = next == '#' || (in_comment && next != '\n' && next != '\r');
   }
-
-  std::int64_t number(int max_digits = 12) {
-    std::uint8_t next = take(1)[0];
-    for (bool in_comment = false; in_comment || next == '#' || std::isspace(next) != 0; next = take(1)[0]) {
-      in_comment = next == '#' || (in_comment && next != '\n' && next != '\r');
-    }
-    if (std::isdigit(next) == 0) fail("it is damaged (a number is missing)");
-    std::int64_t value = next - '0';
-    while (--max_digits > 0 && !rest_.empty() && std::isdigit(rest_[0]) != 0) value = 10 * value + take(1)[0] - '0';
-    return value;
-  }
-
- private:
-  FileBytes rest_;
-};
+  if (std::isdigit(next) == 0) fail("it is damaged (a number is missing)");
+  std::int64_t value = next - '0';
+  while (--max_digits > 0 && !cursor.rest().empty() && std::isdigit(cursor.rest()[0]) != 0)
+    value = 10 * value + cursor.take(1)[0] - '0';
+  return value;
+}
 
 // With a maximum of 65535 this keeps the high byte.
 std::uint8_t scaled(std::int64_t sample, std::int64_t maximum) {
@@ -48,7 +36,10 @@ void read_raw_row(FileBytes in, bool one_bit, std::int64_t maximum, std::span<st
     return;
   }
   for (std::size_t i = 0; i < out.size(); ++i) {
-    out[i] = scaled(one_bit ? ~in[i / 8] >> (7 - i % 8) & 1 : maximum > 255 ? in[2 * i] << 8 | in[2 * i + 1] : in[i], maximum);
+    out[i] = scaled(one_bit         ? ~in[i / 8] >> (7 - i % 8) & 1
+                    : maximum > 255 ? in[2 * i] << 8 | in[2 * i + 1]
+                                    : in[i],
+                    maximum);
   }
 }
 
@@ -60,22 +51,27 @@ Decoded decode_pnm(FileBytes file) {
   const bool plain = kind < 3;
   const bool one_bit = kind % 3 == 0;  // There, 1 is black.
   const PixelFormat format = kind % 3 == 2 ? PixelFormat::rgb : PixelFormat::gray;
-  const std::int64_t width = cursor.number();
-  const Size size = checked_size(width, cursor.number());
-  const std::int64_t maximum = one_bit ? 1 : cursor.number();
+  const std::int64_t width = read_number(cursor);
+  const Size size = checked_size(width, read_number(cursor));
+  const std::int64_t maximum = one_bit ? 1 : read_number(cursor);
   if (maximum < 1 || maximum > 65535) fail("it is damaged (its largest value is {})", maximum);
 
   const std::size_t samples = static_cast<std::size_t>(size.width) * channels_of(format);
-  const std::size_t row_bytes = one_bit ? divide_up<std::size_t>(samples, 8) : maximum > 255 ? 2 * samples : samples;
-  if (cursor.left() < row_bytes * size.height) throw Error(cut_off);
+  const std::size_t row_bytes = one_bit         ? divide_up<std::size_t>(samples, 8)
+                                : maximum > 255 ? 2 * samples
+                                                : samples;
+  if (cursor.rest().size() < row_bytes * size.height) throw Error(cut_off);
   // One space ends the header, unless it was written as text on Windows.
-  if (cursor.take(1)[0] == '\r' && !plain && cursor.left() == row_bytes * size.height + 1) cursor.take(1);
+  if (cursor.take(1)[0] == '\r' && !plain && cursor.rest().size() == row_bytes * size.height + 1)
+    cursor.take(1);
 
   Image image(format, size);
   if (plain) {
-    for (std::uint8_t& sample : image.bytes()) sample = scaled(one_bit ? cursor.number(1) ^ 1 : cursor.number(), maximum);
+    for (std::uint8_t& sample : image.bytes())
+      sample = scaled(one_bit ? read_number(cursor, 1) ^ 1 : read_number(cursor), maximum);
   } else {
-    for (int y = 0; y < size.height; ++y) read_raw_row(cursor.take(row_bytes), one_bit, maximum, image.row(y));
+    for (int y = 0; y < size.height; ++y)
+      read_raw_row(cursor.take(row_bytes), one_bit, maximum, image.row(y));
   }
   return {std::move(image)};
 }

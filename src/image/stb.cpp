@@ -35,7 +35,7 @@ constexpr stbi_io_callbacks callbacks{Reader::read, Reader::skip, Reader::at_end
 
 Image gray_and_alpha_to_rgba(const std::uint8_t* pairs, Size size) {
   Image image(PixelFormat::rgba, size);
-  for (std::size_t i = 0; std::uint8_t& byte : image.bytes()) {
+  for (std::size_t i = 0; std::uint8_t & byte : image.bytes()) {
     byte = pairs[i / 4 * 2 + i % 4 / 3];
     ++i;
   }
@@ -49,7 +49,8 @@ Decoded decode_with_stb(FileBytes file) {
   int channels = 0;
   Reader header{file};
   if (stbi_info_from_callbacks(&callbacks, &header, &size.width, &size.height, &channels) != 0) {
-    checked_size(size.width, std::abs(std::int64_t{size.height}));  // A BMP's is negative if it is top-down.
+    checked_size(size.width,
+                 std::abs(std::int64_t{size.height}));  // A BMP's is negative if it is top-down.
   }
   Reader reader{file};
   const Owned<stbi_uc, stbi_image_free> pixels(
@@ -57,7 +58,9 @@ Decoded decode_with_stb(FileBytes file) {
   if (reader.ran_out) throw Error(cut_off);
   if (!pixels) fail("it is damaged, or of a rare kind ({})", stbi_failure_reason());
   if (channels == 2) return {gray_and_alpha_to_rgba(pixels.get(), size)};
-  const PixelFormat format = channels == 1 ? PixelFormat::gray : channels == 3 ? PixelFormat::rgb : PixelFormat::rgba;
+  const PixelFormat format = channels == 1   ? PixelFormat::gray
+                             : channels == 3 ? PixelFormat::rgb
+                                             : PixelFormat::rgba;
   return {Image(ImageView({pixels.get(), size.area() * channels}, format, size))};
 }
 

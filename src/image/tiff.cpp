@@ -1,9 +1,9 @@
 #include <tiffio.h>
-#include <tiffio.hxx>
 
 #include <array>
 #include <bit>
 #include <sstream>
+#include <tiffio.hxx>
 
 #include "base/fail.hpp"
 #include "base/owned.hpp"
@@ -13,7 +13,8 @@ namespace edgelight {
 
 Decoded decode_tiff(FileBytes file) {
   static_assert(std::endian::native == std::endian::little, "libtiff packs red into the low byte");
-  [[maybe_unused]] static const auto silenced = std::pair(TIFFSetErrorHandler(nullptr), TIFFSetWarningHandler(nullptr));
+  [[maybe_unused]] static const auto silenced =
+      std::pair(TIFFSetErrorHandler(nullptr), TIFFSetWarningHandler(nullptr));
 
   std::istringstream stream(std::string(file.begin(), file.end()));
   const Owned<TIFF, TIFFClose> tiff(TIFFStreamOpen("", &stream));
@@ -29,11 +30,13 @@ Decoded decode_tiff(FileBytes file) {
     for (int sample = 0; sample < 1 << 16; ++sample) reader.Bitdepth16To8[sample] = sample >> 8;
   }
   Image image(PixelFormat::rgba, checked_size(reader.width, reader.height));
-  if (TIFFRGBAImageGet(&reader, reinterpret_cast<std::uint32_t*>(image.bytes().data()), reader.width, reader.height) == 0) {
+  if (TIFFRGBAImageGet(&reader, reinterpret_cast<std::uint32_t*>(image.bytes().data()),
+                       reader.width, reader.height) == 0) {
     fail("{} or damaged", cut_off);
   }
   // It multiplies colour by alpha, but leaves gray as it is stored.
-  const bool premultiplied = reader.photometric == PHOTOMETRIC_RGB || reader.alpha == EXTRASAMPLE_ASSOCALPHA;
+  const bool premultiplied =
+      reader.photometric == PHOTOMETRIC_RGB || reader.alpha == EXTRASAMPLE_ASSOCALPHA;
   return {std::move(image), orientation_from(reader.orientation), premultiplied};
 }
 

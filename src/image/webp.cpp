@@ -10,7 +10,8 @@ namespace edgelight {
 // The decoder for animations reads stills too, and gives the first frame of either.
 Decoded decode_webp(FileBytes file) {
   Size size;
-  if (WebPGetInfo(file.data(), file.size(), &size.width, &size.height) != 0) checked_size(size.width, size.height);
+  if (WebPGetInfo(file.data(), file.size(), &size.width, &size.height) != 0)
+    checked_size(size.width, size.height);
   const WebPData data{file.data(), file.size()};
   const Owned<WebPAnimDecoder, WebPAnimDecoderDelete> decoder(WebPAnimDecoderNew(&data, nullptr));
   WebPAnimInfo info{};

@@ -39,7 +39,8 @@ class Bridge {
 
  private:
   struct Attempt {
-    std::unique_ptr<Route> route;  ///< Kept when another is chosen, so that switching back is quick.
+    std::unique_ptr<Route>
+        route;  ///< Kept when another is chosen, so that switching back is quick.
     std::string obstacle;
   };
   Attempt& attempt(Path path);

@@ -37,8 +37,11 @@ struct Semaphore {
       : exported(std::move(source)), in_cl(nullptr, functions.release_semaphore) {
     glImportSemaphoreFdEXT(in_gl.id(), GL_HANDLE_TYPE_OPAQUE_FD_EXT, exported.for_gl.release());
     gl::check("importing a semaphore");
-    // The context has one device, so it needs no list of them, whose property drivers number differently.
-    const std::array<cl_semaphore_properties_khr, 5> properties{CL_SEMAPHORE_TYPE_KHR, CL_SEMAPHORE_TYPE_BINARY_KHR, CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR, static_cast<cl_properties>(exported.for_cl.get()), 0};
+    // The context has one device, so it needs no list of them, whose property drivers number
+    // differently.
+    const std::array<cl_semaphore_properties_khr, 5> properties{
+        CL_SEMAPHORE_TYPE_KHR, CL_SEMAPHORE_TYPE_BINARY_KHR, CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR,
+        static_cast<cl_properties>(exported.for_cl.get()), 0};
     cl_int status = CL_SUCCESS;
     in_cl.reset(functions.create_semaphore(queue.context(), properties.data(), &status));
     check_cl(status, "clCreateSemaphoreWithPropertiesKHR");
@@ -54,7 +57,8 @@ struct ImportedMemory {
   explicit ImportedMemory(vulkan::ExportedImage source) : exported(std::move(source)) {
     const GLint dedicated = exported.dedicated ? GL_TRUE : GL_FALSE;
     glMemoryObjectParameterivEXT(in_gl.id(), GL_DEDICATED_MEMORY_OBJECT_EXT, &dedicated);
-    glImportMemoryFdEXT(in_gl.id(), exported.bytes, GL_HANDLE_TYPE_OPAQUE_FD_EXT, exported.for_gl.release());
+    glImportMemoryFdEXT(in_gl.id(), exported.bytes, GL_HANDLE_TYPE_OPAQUE_FD_EXT,
+                        exported.for_gl.release());
     gl::check("importing memory");
   }
   vulkan::ExportedImage exported;
@@ -70,10 +74,18 @@ struct ExternalLink : ImportedMemory, Link {
     shape.image_width = size.width;
     shape.image_height = size.height;
     constexpr cl_mem_properties device_list = 0x2051;  // Its name differs between headers.
-    const std::array<cl_mem_properties, 6> properties{CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR, static_cast<cl_properties>(exported.for_cl.get()), device_list, reinterpret_cast<cl_properties>(queue.device()), 0, 0};
+    const std::array<cl_mem_properties, 6> properties{
+        CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR,
+        static_cast<cl_properties>(exported.for_cl.get()),
+        device_list,
+        reinterpret_cast<cl_properties>(queue.device()),
+        0,
+        0};
     cl_int status = CL_SUCCESS;
-    const cl::Memory image(clCreateImageWithProperties(queue.context(), properties.data(), CL_MEM_READ_WRITE,
-                                                       &layout, &shape, nullptr, &status), false);
+    const cl::Memory image(
+        clCreateImageWithProperties(queue.context(), properties.data(), CL_MEM_READ_WRITE, &layout,
+                                    &shape, nullptr, &status),
+        false);
     check_cl(status, "clCreateImageWithProperties");
     exported.for_cl.release();
     surface = Surface(image, format, size);
@@ -104,19 +116,22 @@ class External : public Transport {
   }
 
  private:
-  static void pass_textures(PFNGLSIGNALSEMAPHOREEXTPROC call, const Semaphore& semaphore, const Cargo& cargo) {
+  static void pass_textures(PFNGLSIGNALSEMAPHOREEXTPROC call, const Semaphore& semaphore,
+                            const Cargo& cargo) {
     std::vector textures{cargo.source.texture.id()};
     for (const Link* target : cargo.targets) textures.push_back(target->texture.id());
     const std::vector<GLenum> layouts(textures.size(), GL_LAYOUT_GENERAL_EXT);
     call(semaphore.in_gl.id(), 0, nullptr, textures.size(), textures.data(), layouts.data());
   }
 
-  void pass_semaphore(clEnqueueWaitSemaphoresKHR_fn call, const Semaphore& semaphore, const char* name) const {
+  void pass_semaphore(clEnqueueWaitSemaphoresKHR_fn call, const Semaphore& semaphore,
+                      const char* name) const {
     cl_semaphore_khr handle = semaphore.in_cl.get();
     check_cl(call(queue().commands(), 1, &handle, nullptr, 0, nullptr, nullptr), name);
   }
 
-  void pass_memories(clEnqueueAcquireExternalMemObjectsKHR_fn call, const Cargo& cargo, const char* name) const {
+  void pass_memories(clEnqueueAcquireExternalMemObjectsKHR_fn call, const Cargo& cargo,
+                     const char* name) const {
     std::vector<cl_mem> handles;
     for (const cl::Memory& memory : memories_of(cargo)) handles.push_back(memory());
     check_cl(call(queue().commands(), handles.size(), handles.data(), 0, nullptr, nullptr), name);
@@ -135,7 +150,8 @@ std::unique_ptr<Transport> make_external(std::span<const cl::Device> devices) {
     return has_extension(device, "cl_khr_external_memory_opaque_fd") &&
            has_extension(device, "cl_khr_external_semaphore_opaque_fd");
   };
-  if (std::ranges::none_of(devices, imports)) fail("no OpenCL device imports external memory and semaphores");
+  if (std::ranges::none_of(devices, imports))
+    fail("no OpenCL device imports external memory and semaphores");
   if (GLAD_GL_EXT_memory_object_fd == 0 || GLAD_GL_EXT_semaphore_fd == 0) {
     fail("the OpenGL driver does not import external memory and semaphores");
   }
@@ -143,8 +159,10 @@ std::unique_ptr<Transport> make_external(std::span<const cl::Device> devices) {
   glGetUnsignedBytei_vEXT(GL_DEVICE_UUID_EXT, 0, gpu.data());
   for (const cl::Device& device : devices) {
     vulkan::Uuid own{};
-    const cl_int status = clGetDeviceInfo(device(), CL_DEVICE_UUID_KHR, own.size(), own.data(), nullptr);
-    if (imports(device) && status == CL_SUCCESS && own == gpu) return std::make_unique<External>(device, gpu);
+    const cl_int status =
+        clGetDeviceInfo(device(), CL_DEVICE_UUID_KHR, own.size(), own.data(), nullptr);
+    if (imports(device) && status == CL_SUCCESS && own == gpu)
+      return std::make_unique<External>(device, gpu);
   }
   fail("no OpenCL device is the GPU that OpenGL runs on");
 }

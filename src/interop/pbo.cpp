@@ -42,7 +42,8 @@ class Pbo : public Transport {
     for (Link* link : cargo.targets) {
       auto& target = dynamic_cast<BufferLink&>(*link);
       target.surface.read(queue(), target.buffer.memory());
-      target.buffer.copy_to(target.texture, target.surface.pitch(), 0, target.texture.size().height);
+      target.buffer.copy_to(target.texture, target.surface.pitch(), 0,
+                            target.texture.size().height);
     }
   }
 
@@ -51,7 +52,8 @@ class Pbo : public Transport {
     const gl::Texture& whole = source.texture;
     if (!gray || whole.format() == PixelFormat::gray) return whole;
     if (!source.gray) source.gray.emplace(PixelFormat::gray, whole.size());
-    gray_pass_.draw(whole.id(), source.gray->id(), whole.size(), gray_weights(*gray, whole.format()));
+    gray_pass_.draw(whole.id(), source.gray->id(), whole.size(),
+                    gray_weights(*gray, whole.format()));
     return *source.gray;
   }
 

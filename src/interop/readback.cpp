@@ -32,7 +32,8 @@ class Readback : public Transport {
     for (Link* link : cargo.targets) {
       auto& target = dynamic_cast<HostLink&>(*link);
       target.surface.read(queue(), target.host);
-      target.texture.write(target.host.data(), target.surface.pitch(), 0, target.texture.size().height);
+      target.texture.write(target.host.data(), target.surface.pitch(), 0,
+                           target.texture.size().height);
     }
   }
 };

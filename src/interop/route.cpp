@@ -25,10 +25,10 @@ std::unique_ptr<Transport> make_transport(Path path, std::span<const cl::Device>
 // Odd in size, larger than a GPU's tiles, and with no symmetry that a scrambling driver could keep.
 Image test_pattern(PixelFormat format) {
   Image pattern(format, {131, 67});
-  for (std::uint32_t i = 0; std::uint8_t& byte : pattern.bytes()) {
-++i;
-byte = i * i * 0x9e3779b1U >> 24;
-}
+  for (std::uint32_t i = 0; std::uint8_t & byte : pattern.bytes()) {
+    ++i;
+    byte = i * i * 0x9e3779b1U >> 24;
+  }
   return pattern;
 }
 
@@ -82,8 +82,9 @@ void Route::run(const Job& job, const std::optional<Target>& extra) {
   }
   std::vector<Target> targets;
   for (const Stage stage : job.stages) {
-    Link& link = fit(results_.at(static_cast<std::size_t>(stage)), format_of(stage, job.settings.gray, source().format()),
-                     source().size(), Access::kernels_write);
+    Link& link = fit(results_.at(static_cast<std::size_t>(stage)),
+                     format_of(stage, job.settings.gray, source().format()), source().size(),
+                     Access::kernels_write);
     cargo.targets.push_back(&link);
     targets.push_back({stage, link.surface});
   }

@@ -12,7 +12,8 @@ namespace edgelight {
 /// The parts of a frame, in order.
 enum class Phase { upload, hand_over, kernels, hand_back, draw };
 template <>
-inline constexpr auto names<Phase> = std::array{"upload", "hand_over", "kernels", "hand_back", "draw"};
+inline constexpr auto names<Phase> =
+    std::array{"upload", "hand_over", "kernels", "hand_back", "draw"};
 using PhaseTimes = std::array<double, names<Phase>.size()>;  ///< In microseconds.
 
 /// What one frame computes.
@@ -39,14 +40,18 @@ class Route {
 
   /// The texture to fill with a source of this format and size.
   const gl::Texture& prepare_source(PixelFormat format, Size size);
-  void upload(ImageView image) { uploader_.upload(image, prepare_source(image.format(), image.size())); }
+  void upload(ImageView image) {
+    uploader_.upload(image, prepare_source(image.format(), image.size()));
+  }
 
   /// GL commands that follow see the results.
   void run(const Job& job) { run(job, std::nullopt); }
 
   const gl::Texture& source() const { return source_->texture; }
   /// A stage of the last job.
-  const gl::Texture& result(Stage stage) const { return results_.at(static_cast<std::size_t>(stage))->texture; }
+  const gl::Texture& result(Stage stage) const {
+    return results_.at(static_cast<std::size_t>(stage))->texture;
+  }
 
   /// Waits until both OpenCL and OpenGL are idle.
   void finish();

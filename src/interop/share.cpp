@@ -17,11 +17,13 @@ std::vector<cl_context_properties> gl_properties() {
 // The extension string is no guide: NVIDIA shares without listing it, and PoCL accepts the
 // properties without sharing.
 bool drives_gl_context(const cl::Device& device) {
-  const auto query = extension_function<decltype(&clGetGLContextInfoKHR)>(platform_of(device), "clGetGLContextInfoKHR");
+  const auto query = extension_function<decltype(&clGetGLContextInfoKHR)>(platform_of(device),
+                                                                          "clGetGLContextInfoKHR");
   if (query == nullptr) return false;
   cl_device_id current = nullptr;
-  const cl_int status = query(context_properties(device, gl_properties()).data(), CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR,
-                              sizeof(cl_device_id), &current, nullptr);
+  const cl_int status =
+      query(context_properties(device, gl_properties()).data(),
+            CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR, sizeof(cl_device_id), &current, nullptr);
   return status == CL_SUCCESS && current == device();
 }
 
@@ -32,7 +34,8 @@ class Share : public Transport {
   std::unique_ptr<Link> make_link(PixelFormat format, Size size, Access access) override {
     auto link = std::make_unique<Link>(gl::Texture(format, size));
     glFinish();
-    const cl::ImageGL image(queue().context, access == Access::kernels_read ? CL_MEM_READ_ONLY : CL_MEM_WRITE_ONLY,
+    const cl::ImageGL image(queue().context,
+                            access == Access::kernels_read ? CL_MEM_READ_ONLY : CL_MEM_WRITE_ONLY,
                             GL_TEXTURE_2D, 0, link->texture.id());
     link->surface = Surface(image, format, size);
     return link;

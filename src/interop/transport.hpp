@@ -18,7 +18,8 @@ inline constexpr auto names<Path> = std::array{"auto", "external", "share", "pbo
 /// The paths that pixels can really take.
 inline constexpr std::array real_paths{Path::external, Path::share, Path::pbo, Path::readback};
 
-/// A texture, and the surface that stands for it in OpenCL. The surface goes first, as sharing asks.
+/// A texture, and the surface that stands for it in OpenCL. The surface goes first, as sharing
+/// asks.
 struct Link {
   explicit Link(gl::Texture texture) : texture(std::move(texture)) {}
   Link(const Link&) = delete;

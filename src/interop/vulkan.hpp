@@ -11,7 +11,8 @@
 #include "base/files.hpp"
 #include "edgelight/image.hpp"
 
-// Neither OpenGL nor OpenCL can export memory or semaphores, so Vulkan makes them. It draws nothing.
+// Neither OpenGL nor OpenCL can export memory or semaphores, so Vulkan makes them. It draws
+// nothing.
 
 namespace edgelight::vulkan {
 

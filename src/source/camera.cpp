@@ -16,7 +16,8 @@ fs::path device_of(const std::string& name) {
   const std::vector<CameraInfo> cameras = list_cameras();
   if (cameras.empty()) fail("no camera is plugged in; `edgelight pattern` needs none");
   const CameraInfo* camera = find_camera(cameras, name);
-  if (camera == nullptr) fail("no such camera is plugged in; `edgelight info` lists those that are");
+  if (camera == nullptr)
+    fail("no such camera is plugged in; `edgelight info` lists those that are");
   return camera->device;
 }
 
@@ -25,19 +26,23 @@ fs::path device_of(const std::string& name) {
 const CameraInfo* find_camera(std::span<const CameraInfo> cameras, const std::string& name) {
   for (std::size_t index = 0; const CameraInfo& camera : cameras) {
     std::error_code missing;
-    if (name == "camera" || name == fmt::format("{}{}", numbered, index++) || fs::canonical(name, missing) == camera.device) return &camera;
+    if (name == "camera" || name == fmt::format("{}{}", numbered, index++) ||
+        fs::canonical(name, missing) == camera.device)
+      return &camera;
   }
   return nullptr;
 }
 
 bool is_camera_name(const std::string& name) {
-  return name == "camera" || name.starts_with(numbered) || name.starts_with("/dev/video") || name.starts_with("/dev/v4l/");
+  return name == "camera" || name.starts_with(numbered) || name.starts_with("/dev/video") ||
+         name.starts_with("/dev/v4l/");
 }
 
 CameraReader::CameraReader(std::string name, std::unique_ptr<Capture> capture)
     : name_(std::move(name)), capture_(std::move(capture)) {
   if (mode().format == CameraFormat::mjpeg) {
-    // libjpeg-turbo knows the Huffman tables that webcams leave out, and tells when a frame is torn.
+    // libjpeg-turbo knows the Huffman tables that webcams leave out, and tells when a frame is
+    // torn.
     decoder_ = [](FileBytes bytes) { return share(decode_jpeg(bytes).image); };
   } else {
     decoder_ = raw_decoder(capture_->format());
@@ -45,7 +50,8 @@ CameraReader::CameraReader(std::string name, std::unique_ptr<Capture> capture)
 }
 
 std::optional<Frame> CameraReader::decode(const RawFrame& raw) {
-  if (last_sequence_ && raw.sequence > *last_sequence_) losses_.dropped += static_cast<int>(raw.sequence - *last_sequence_ - 1);
+  if (last_sequence_ && raw.sequence > *last_sequence_)
+    losses_.dropped += static_cast<int>(raw.sequence - *last_sequence_ - 1);
   last_sequence_ = raw.sequence;
   try {
     if (raw.flagged_as_damaged) fail("the driver says that it is damaged");
@@ -63,7 +69,8 @@ std::optional<Frame> CameraReader::next(const std::stop_token& stop) try {
     if (const std::optional<RawFrame> raw = capture_->grab(stop_check_interval)) {
       if (std::optional<Frame> frame = decode(*raw)) return frame;
     }
-    if (silence.seconds() > max_silence_seconds) fail("the camera sends no usable frames; try another mode");
+    if (silence.seconds() > max_silence_seconds)
+      fail("the camera sends no usable frames; try another mode");
   }
   return std::nullopt;
 } catch (const Error& error) {

@@ -25,14 +25,16 @@ auto merit(const CameraMode& mode) {
 }  // namespace
 
 std::string to_text(const CameraMode& mode) {
-  return fmt::format("{}x{} {} {:.4g} fps", mode.size.width, mode.size.height, name_of(mode.format), mode.rate);
+  return fmt::format("{}x{} {} {:.4g} fps", mode.size.width, mode.size.height, name_of(mode.format),
+                     mode.rate);
 }
 
 CameraMode choose_mode(std::span<const CameraMode> modes, const ModeWish& wish) {
   if (modes.empty()) fail("the camera has no format that edgelight reads");
   std::vector<CameraMode> fitting;
   std::ranges::copy_if(modes, std::back_inserter(fitting), [&](const CameraMode& mode) {
-    return mode.format == wish.format.value_or(mode.format) && mode.size == wish.size.value_or(mode.size) &&
+    return mode.format == wish.format.value_or(mode.format) &&
+           mode.size == wish.size.value_or(mode.size) &&
            std::abs(mode.rate - wish.rate.value_or(mode.rate)) <= rate_tolerance;
   });
   if (fitting.empty()) fail("the camera has no such mode; `edgelight info` lists those it has");

@@ -9,10 +9,12 @@
 
 namespace edgelight {
 
-/// In the order of preference: what is not compressed has no artefacts, and colour comes before gray.
+/// In the order of preference: what is not compressed has no artefacts, and colour comes before
+/// gray.
 enum class CameraFormat { yuyv, uyvy, nv12, yuv420, rgb, bgr, mjpeg, gray };
 template <>
-inline constexpr auto names<CameraFormat> = std::array{"yuyv", "uyvy", "nv12", "yuv420", "rgb", "bgr", "mjpeg", "gray"};
+inline constexpr auto names<CameraFormat> =
+    std::array{"yuyv", "uyvy", "nv12", "yuv420", "rgb", "bgr", "mjpeg", "gray"};
 
 struct CameraMode {
   CameraFormat format = CameraFormat::yuyv;

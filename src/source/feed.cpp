@@ -18,7 +18,8 @@ auto version_of(const fs::path& path) {
   return std::pair(fs::last_write_time(path, gone), fs::file_size(path, gone));
 }
 
-void watch_file(const fs::path& path, Colour background, Mailbox& mailbox, const std::stop_token& stop) {
+void watch_file(const fs::path& path, Colour background, Mailbox& mailbox,
+                const std::stop_token& stop) {
   const bool can_change = fs::is_regular_file(path);
   do {
     const auto loaded = version_of(path);
@@ -33,7 +34,8 @@ void watch_file(const fs::path& path, Colour background, Mailbox& mailbox, const
 
 }  // namespace
 
-void keep_capturing(const std::function<std::unique_ptr<CameraReader>()>& open, Mailbox& mailbox, const std::stop_token& stop) {
+void keep_capturing(const std::function<std::unique_ptr<CameraReader>()>& open, Mailbox& mailbox,
+                    const std::stop_token& stop) {
   while (!stop.stop_requested()) {
     try {
       const std::unique_ptr<CameraReader> camera = open();
@@ -52,7 +54,8 @@ void keep_capturing(const std::function<std::unique_ptr<CameraReader>()>& open, 
   }
 }
 
-Feed::Feed(std::string name, SourceKind kind, const SourceOptions& options, std::function<void()> on_news)
+Feed::Feed(std::string name, SourceKind kind, const SourceOptions& options,
+           std::function<void()> on_news)
     : name_(std::move(name)),
       kind_(kind),
       mailbox_(std::move(on_news)),

@@ -14,7 +14,8 @@ namespace edgelight {
 class Feed {
  public:
   /// Whatever goes wrong is reported to the mailbox.
-  Feed(std::string name, SourceKind kind, const SourceOptions& options, std::function<void()> on_news);
+  Feed(std::string name, SourceKind kind, const SourceOptions& options,
+       std::function<void()> on_news);
 
   const std::string& name() const { return name_; }
   SourceKind kind() const { return kind_; }
@@ -31,6 +32,7 @@ class Feed {
 };
 
 /// Posts a camera's frames until a stop, and opens it again whenever it has failed.
-void keep_capturing(const std::function<std::unique_ptr<CameraReader>()>& open, Mailbox& mailbox, const std::stop_token& stop);
+void keep_capturing(const std::function<std::unique_ptr<CameraReader>()>& open, Mailbox& mailbox,
+                    const std::stop_token& stop);
 
 }  // namespace edgelight

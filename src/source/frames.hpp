@@ -28,7 +28,8 @@ class FrameReader {
   FrameReader& operator=(const FrameReader&) = delete;
   virtual ~FrameReader() = default;
 
-  /// Blocks. Gives nothing at the end, or once a stop is asked for. Throws Error if the source is gone.
+  /// Blocks. Gives nothing at the end, or once a stop is asked for. Throws Error if the source is
+  /// gone.
   virtual std::optional<Frame> next(const std::stop_token& stop) = 0;
   /// Makes next() give the first frame at or after `time`, where the source can.
   virtual void seek(double /*time*/) {}

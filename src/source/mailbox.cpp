@@ -9,7 +9,8 @@ void Mailbox::post(Frame frame) {
     frame_ = std::move(frame);
     status_.problem.clear();
     ++counted_;
-    if (counting_.seconds() >= 1) status_.rate = std::exchange(counted_, 0) * 1e6 / counting_.lap_us();
+    if (counting_.seconds() >= 1)
+      status_.rate = std::exchange(counted_, 0) * 1e6 / counting_.lap_us();
   }
   on_news_();
 }

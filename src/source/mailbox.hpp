@@ -26,7 +26,7 @@ struct FeedStatus {
 struct Playback {
   bool paused = false;
   bool loop = true;
-  bool unseen = false;  ///< The window is minimised, which pauses too.
+  bool unseen = false;         ///< The window is minimised, which pauses too.
   std::optional<double> seek;  ///< Until the player has taken it.
   int steps = 0;               ///< Frames to go on or back while paused; likewise.
   bool operator==(const Playback&) const = default;
@@ -47,7 +47,8 @@ class Mailbox {
   void update(const std::function<void(FeedStatus&)>& change);
   void control(const std::function<void(Playback&)>& change);
 
-  /// Waits until `deadline`, a stop, or until the playback differs from `seen`, and says if it does.
+  /// Waits until `deadline`, a stop, or until the playback differs from `seen`, and says if it
+  /// does.
   bool wait(const std::stop_token& stop, Clock::time_point deadline, const Playback& seen);
 
  private:

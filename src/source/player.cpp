@@ -11,7 +11,9 @@ namespace {
 constexpr double max_lateness_seconds = 0.02;
 constexpr std::chrono::hours for_ever(24);
 
-Clock::duration as_duration(double seconds) { return std::chrono::duration_cast<Clock::duration>(Seconds(seconds)); }
+Clock::duration as_duration(double seconds) {
+  return std::chrono::duration_cast<Clock::duration>(Seconds(seconds));
+}
 
 class Player {
  public:
@@ -20,11 +22,14 @@ class Player {
 
   void run() {
     read();
-    if (!upcoming_ && mailbox_.status().problem.empty()) mailbox_.report("the video has no frame that can be decoded");
+    if (!upcoming_ && mailbox_.status().problem.empty())
+      mailbox_.report("the video has no frame that can be decoded");
     show();
     while (!stop_.stop_requested()) {
       Playback wanted;
-      mailbox_.control([&](Playback& shared) { wanted = std::exchange(shared, {shared.paused, shared.loop, shared.unseen, {}, 0}); });
+      mailbox_.control([&](Playback& shared) {
+        wanted = std::exchange(shared, {shared.paused, shared.loop, shared.unseen, {}, 0});
+      });
       if (wanted.seek) {
         jump(*wanted.seek);
       } else if (wanted.steps < 0) {

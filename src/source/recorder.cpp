@@ -22,23 +22,30 @@ std::optional<Numbering> numbering_of(const fs::path& path) {
   for (std::size_t at = name.size(); at-- > name_start;) {
     const std::string_view rest = std::string_view(name).substr(at);
     if (rest.starts_with("%d")) return Numbering{name.substr(0, at), 1, name.substr(at + 2)};
-    if (rest.size() >= 4 && rest.starts_with("%0") && rest[2] >= '1' && rest[2] <= '9' && rest[3] == 'd') {
+    if (rest.size() >= 4 && rest.starts_with("%0") && rest[2] >= '1' && rest[2] <= '9' &&
+        rest[3] == 'd') {
       return Numbering{name.substr(0, at), rest[2] - '0', name.substr(at + 4)};
     }
   }
   return std::nullopt;
 }
 
-bool is_video_name(const fs::path& path) { return std::ranges::count(std::array{".mkv", ".mp4", ".mov"}, ending_of(path)) > 0; }
+bool is_video_name(const fs::path& path) {
+  return std::ranges::count(std::array{".mkv", ".mp4", ".mov"}, ending_of(path)) > 0;
+}
 
 class NumberedPictures : public FrameWriter {
  public:
-  NumberedPictures(Numbering numbering, IfExists if_exists) : numbering_(std::move(numbering)), if_exists_(if_exists) {
+  NumberedPictures(Numbering numbering, IfExists if_exists)
+      : numbering_(std::move(numbering)), if_exists_(if_exists) {
     make_folder(fs::path(numbering_.before).parent_path());
   }
 
   void write(const Frame& frame) override {
-    save_image(*frame.image, fmt::format("{}{:0{}}{}", numbering_.before, ++number_, numbering_.digits, numbering_.after), if_exists_);
+    save_image(*frame.image,
+               fmt::format("{}{:0{}}{}", numbering_.before, ++number_, numbering_.digits,
+                           numbering_.after),
+               if_exists_);
   }
 
  private:
@@ -49,15 +56,19 @@ class NumberedPictures : public FrameWriter {
 
 }  // namespace
 
-bool can_record_as(const fs::path& path) { return is_video_name(path) || (can_save_as(path) && numbering_of(path)); }
+bool can_record_as(const fs::path& path) {
+  return is_video_name(path) || (can_save_as(path) && numbering_of(path));
+}
 
-Recorder::Recorder(const fs::path& path, double frames_per_second, IfExists if_exists) : path_(path) {
+Recorder::Recorder(const fs::path& path, double frames_per_second, IfExists if_exists)
+    : path_(path) {
   if (is_video_name(path)) {
     writer_ = create_video(path, frames_per_second, if_exists);
   } else if (auto numbering = numbering_of(path); numbering && can_save_as(path)) {
     writer_ = std::make_unique<NumberedPictures>(std::move(*numbering), if_exists);
   } else {
-    fail("{}: frames are saved as .mkv, .mp4 or .mov, or numbered, as in frames/%05d.png", path.string());
+    fail("{}: frames are saved as .mkv, .mp4 or .mov, or numbered, as in frames/%05d.png",
+         path.string());
   }
 }
 

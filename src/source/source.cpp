@@ -21,7 +21,9 @@ SourceKind kind_of(const std::string& name) {
   if (is_standard_stream(name)) return SourceKind::still;
   if (access(name.c_str(), R_OK) != 0) fail_with_errno(name);
   // A pipe can be read only once. What is neither picture nor video is the decoder's to turn down.
-  return fs::is_regular_file(name) && !is_image_file(name) && is_video_file(name) ? SourceKind::video : SourceKind::still;
+  return fs::is_regular_file(name) && !is_image_file(name) && is_video_file(name)
+             ? SourceKind::video
+             : SourceKind::still;
 }
 
 std::unique_ptr<FrameReader> open_reader(const std::string& name, const SourceOptions& options) {
@@ -37,7 +39,9 @@ std::unique_ptr<FrameReader> open_reader(const std::string& name, const SourceOp
 
 Image sample_image() { return decode_image(embedded_program_file("sample.png").bytes()); }
 
-bool in_natural_order(const fs::path& a, const fs::path& b) { return strverscmp(a.c_str(), b.c_str()) < 0; }
+bool in_natural_order(const fs::path& a, const fs::path& b) {
+  return strverscmp(a.c_str(), b.c_str()) < 0;
+}
 
 std::vector<fs::path> pictures_in(const fs::path& folder, Subfolders subfolders) {
   std::error_code error;

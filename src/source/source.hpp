@@ -17,7 +17,9 @@ enum class SourceKind { sample, still, video, camera, pattern };
 /// file, which its content decides. No name is the sample. Throws Error if a file cannot be read.
 SourceKind kind_of(const std::string& name);
 
-inline bool moves(SourceKind kind) { return kind != SourceKind::sample && kind != SourceKind::still; }
+inline bool moves(SourceKind kind) {
+  return kind != SourceKind::sample && kind != SourceKind::still;
+}
 
 struct SourceOptions {
   ModeWish mode;  ///< For a camera. The pattern takes its size and rate from it too.

@@ -25,11 +25,17 @@ constexpr std::array<std::uint32_t, names<CameraFormat>.size()> fourccs{
     V4L2_PIX_FMT_YUYV,  V4L2_PIX_FMT_UYVY,  V4L2_PIX_FMT_NV12,  V4L2_PIX_FMT_YUV420,
     V4L2_PIX_FMT_RGB24, V4L2_PIX_FMT_BGR24, V4L2_PIX_FMT_MJPEG, V4L2_PIX_FMT_GREY};
 
-std::uint32_t fourcc_of(CameraFormat format) { return fourccs.at(static_cast<std::size_t>(format)); }
+std::uint32_t fourcc_of(CameraFormat format) {
+  return fourccs.at(static_cast<std::size_t>(format));
+}
 
-Size as_size(std::uint32_t width, std::uint32_t height) { return {static_cast<int>(width), static_cast<int>(height)}; }
+Size as_size(std::uint32_t width, std::uint32_t height) {
+  return {static_cast<int>(width), static_cast<int>(height)};
+}
 
-double rate_of(v4l2_fract interval) { return static_cast<double>(interval.denominator) / std::max(interval.numerator, 1U); }
+double rate_of(v4l2_fract interval) {
+  return static_cast<double>(interval.denominator) / std::max(interval.numerator, 1U);
+}
 
 [[noreturn]] void fail_with_cure() {
   switch (const int code = errno) {
@@ -37,7 +43,8 @@ double rate_of(v4l2_fract interval) { return static_cast<double>(interval.denomi
       fail("the camera is busy; close the program that is using it");
     case EACCES:
     case EPERM:
-      fail("no permission to use the camera; run `sudo usermod -aG video $USER`, then log in again");
+      fail(
+          "no permission to use the camera; run `sudo usermod -aG video $USER`, then log in again");
     case ENOENT:
     case ENODEV:
     case ENXIO:
@@ -49,7 +56,8 @@ double rate_of(v4l2_fract interval) { return static_cast<double>(interval.denomi
 
 class Device {
  public:
-  explicit Device(const fs::path& path) : file_(open(path.c_str(), O_RDWR | O_NONBLOCK | O_CLOEXEC)) {
+  explicit Device(const fs::path& path)
+      : file_(open(path.c_str(), O_RDWR | O_NONBLOCK | O_CLOEXEC)) {
     if (!file_) fail_with_cure();
   }
 
@@ -73,7 +81,8 @@ class Device {
   std::optional<std::string> camera_name() const {
     v4l2_capability abilities{};
     constexpr std::uint32_t needed = V4L2_CAP_VIDEO_CAPTURE | V4L2_CAP_STREAMING;
-    if (!ask(VIDIOC_QUERYCAP, abilities) || (abilities.device_caps & needed) != needed) return std::nullopt;
+    if (!ask(VIDIOC_QUERYCAP, abilities) || (abilities.device_caps & needed) != needed)
+      return std::nullopt;
     return reinterpret_cast<const char*>(abilities.card);
   }
 
@@ -84,7 +93,8 @@ class Device {
       const auto* known = std::ranges::find(fourccs, offer.pixelformat);
       if (known == fourccs.end()) continue;
       for (const Size size : sizes(*known)) {
-        for (const double rate : rates(*known, size)) found.push_back({static_cast<CameraFormat>(known - fourccs.begin()), size, rate});
+        for (const double rate : rates(*known, size))
+          found.push_back({static_cast<CameraFormat>(known - fourccs.begin()), size, rate});
       }
     }
     return found;
@@ -115,7 +125,8 @@ class Device {
     offer.width = size.width;
     offer.height = size.height;
     for (offer.pixel_format = fourcc; ask(VIDIOC_ENUM_FRAMEINTERVALS, offer); ++offer.index) {
-      found.push_back(rate_of(offer.type == V4L2_FRMIVAL_TYPE_DISCRETE ? offer.discrete : offer.stepwise.min));
+      found.push_back(
+          rate_of(offer.type == V4L2_FRMIVAL_TYPE_DISCRETE ? offer.discrete : offer.stepwise.min));
     }
     return found.empty() ? std::vector{30.0} : found;
   }
@@ -137,14 +148,19 @@ CaptureFormat apply(const Device& device, CameraMode mode) {
 
   v4l2_streamparm timing{};
   timing.type = capture_type;
-  timing.parm.capture.timeperframe = {1000, static_cast<std::uint32_t>(std::lround(mode.rate * 1000))};
+  timing.parm.capture.timeperframe = {1000,
+                                      static_cast<std::uint32_t>(std::lround(mode.rate * 1000))};
   if (device.ask(VIDIOC_S_PARM, timing) && timing.parm.capture.timeperframe.denominator > 0) {
     mode.rate = rate_of(timing.parm.capture.timeperframe);
   }
-  const bool usually_full = mode.format > CameraFormat::yuv420 || pixels.colorspace == V4L2_COLORSPACE_JPEG;
+  const bool usually_full =
+      mode.format > CameraFormat::yuv420 || pixels.colorspace == V4L2_COLORSPACE_JPEG;
   return {mode, pixels.bytesperline,
-          pixels.quantization == V4L2_QUANTIZATION_DEFAULT ? usually_full : pixels.quantization == V4L2_QUANTIZATION_FULL_RANGE,
-          pixels.ycbcr_enc == V4L2_YCBCR_ENC_DEFAULT ? pixels.colorspace == V4L2_COLORSPACE_REC709 : pixels.ycbcr_enc == V4L2_YCBCR_ENC_709};
+          pixels.quantization == V4L2_QUANTIZATION_DEFAULT
+              ? usually_full
+              : pixels.quantization == V4L2_QUANTIZATION_FULL_RANGE,
+          pixels.ycbcr_enc == V4L2_YCBCR_ENC_DEFAULT ? pixels.colorspace == V4L2_COLORSPACE_REC709
+                                                     : pixels.ycbcr_enc == V4L2_YCBCR_ENC_709};
 }
 
 v4l2_buffer buffer_request(std::uint32_t index = 0) {
@@ -159,7 +175,8 @@ v4l2_buffer buffer_request(std::uint32_t index = 0) {
 class Stream : public Capture {
  public:
   Stream(const fs::path& path, const ModeWish& wish) : device_(path) {
-    if (!device_.camera_name()) fail("this device gives no pictures; `edgelight info` lists the cameras");
+    if (!device_.camera_name())
+      fail("this device gives no pictures; `edgelight info` lists the cameras");
     format_ = apply(device_, choose_mode(device_.modes(), wish));
     v4l2_requestbuffers request{};
     request.count = buffer_count;
@@ -169,7 +186,8 @@ class Stream : public Capture {
     for (std::uint32_t index = 0; index < request.count; ++index) {
       v4l2_buffer buffer = buffer_request(index);
       device_.demand(VIDIOC_QUERYBUF, buffer);
-      void* memory = mmap(nullptr, buffer.length, PROT_READ, MAP_SHARED, device_.fd(), buffer.m.offset);
+      void* memory =
+          mmap(nullptr, buffer.length, PROT_READ, MAP_SHARED, device_.fd(), buffer.m.offset);
       if (memory == MAP_FAILED) fail_with_cure();
       mappings_.emplace_back(static_cast<std::uint8_t*>(memory), Unmap{buffer.length});
       device_.demand(VIDIOC_QBUF, buffer);
@@ -192,8 +210,10 @@ class Stream : public Capture {
       hold(buffer);
     }
     if (!held_) return std::nullopt;
-    const bool on_our_clock = (held_->flags & V4L2_BUF_FLAG_TIMESTAMP_MASK) == V4L2_BUF_FLAG_TIMESTAMP_MONOTONIC;
-    const Clock::time_point stamp(std::chrono::seconds(held_->timestamp.tv_sec) + std::chrono::microseconds(held_->timestamp.tv_usec));
+    const bool on_our_clock =
+        (held_->flags & V4L2_BUF_FLAG_TIMESTAMP_MASK) == V4L2_BUF_FLAG_TIMESTAMP_MONOTONIC;
+    const Clock::time_point stamp(std::chrono::seconds(held_->timestamp.tv_sec) +
+                                  std::chrono::microseconds(held_->timestamp.tv_usec));
     return RawFrame{{mappings_.at(held_->index).get(), std::min(held_->bytesused, held_->length)},
                     held_->sequence,
                     on_our_clock ? stamp : Clock::now(),
@@ -230,7 +250,8 @@ std::vector<CameraInfo> list_cameras() {
   for (const fs::path& node : nodes) {
     try {
       const Device device(node);
-      if (const auto name = device.camera_name()) cameras.push_back({node, *name, device.modes(), ""});
+      if (const auto name = device.camera_name())
+        cameras.push_back({node, *name, device.modes(), ""});
     } catch (const Error& error) {
       cameras.push_back({node, node.string(), {}, error.what()});
     }

@@ -21,7 +21,8 @@ std::unique_ptr<FrameReader> open_video(const fs::path& path);
 
 /// The ending chooses the container; .mkv is lossless. The first frame sets the size, and later
 /// ones are scaled to it.
-std::unique_ptr<FrameWriter> create_video(const fs::path& path, double frames_per_second, IfExists if_exists);
+std::unique_ptr<FrameWriter> create_video(const fs::path& path, double frames_per_second,
+                                          IfExists if_exists);
 
 /// Turns a camera's uncompressed frames into pictures, and throws Error for one that is short.
 std::function<SharedImage(std::span<const std::uint8_t>)> raw_decoder(const CaptureFormat& format);

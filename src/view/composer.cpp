@@ -5,14 +5,15 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/arithmetic.hpp"
 #include "base/embedded.hpp"
-#include "gl/context.hpp"
 
 namespace edgelight {
 namespace {
 
 constexpr std::array samplers{"first", "second", "third"};
 constexpr double grid_from_zoom = 8;
+constexpr int max_line_taps = 32;
 
 void set(const gl::Pass& pass, const char* name, double value) {
   glUniform1f(pass.uniform(name), static_cast<float>(value));
@@ -31,7 +32,8 @@ void set(const gl::Pass& pass, const char* name, Colour colour, double alpha = 1
 Rect visible_part(const Placement& placement, Size picture) {
   const Vec end = placement.screen_from_picture(as_vec(picture));
   const Rect& clip = placement.clip;
-  return {{std::round(std::max(placement.corner.x, clip.from.x)), std::round(std::max(placement.corner.y, clip.from.y))},
+  return {{std::round(std::max(placement.corner.x, clip.from.x)),
+           std::round(std::max(placement.corner.y, clip.from.y))},
           {std::round(std::min(end.x, clip.to.x)), std::round(std::min(end.y, clip.to.y))}};
 }
 
@@ -50,28 +52,44 @@ Composer::Composer() {
   glSamplerParameteri(linear_.id(), GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
 }
 
-const gl::Pass& Composer::use(Shader shader, std::initializer_list<const gl::Texture*> textures) {
+// Zooming goes through these, and each is a shader to compile, so large ones come in steps.
+Composer::Taps Composer::taps_for(double footprint, int thickness) {
+  const int pixels =
+      footprint <= 1 ? thickness : static_cast<int>(std::ceil(footprint)) + thickness;
+  const int lines = pixels == 1 ? 0 : divide_up(pixels, 2);
+  return {lines <= 8 ? lines : std::min(round_up(lines, 8), max_line_taps), footprint <= 2   ? 1
+                                                                            : footprint <= 4 ? 2
+                                                                                             : 3};
+}
+
+const gl::Pass& Composer::use(Shader shader, Taps taps,
+                              std::initializer_list<const gl::Texture*> textures) {
   constexpr std::array macros{"PHOTO", "LINES", "OVERLAY", "DIRECTION", "HYSTERESIS"};
-  std::optional<gl::Pass>& pass = passes_.at(static_cast<std::size_t>(shader));
-  if (!pass) {
-    pass.emplace(fmt::format("#define {}\n{}", macros.at(static_cast<std::size_t>(shader)),
-                             embedded_program_file("view.frag").text));
+  if (shader == Shader::photo || shader == Shader::direction) taps.lines = 0;
+  if (shader == Shader::lines || shader == Shader::hysteresis) taps.photo = 1;
+  const std::tuple key(shader, taps.lines, taps.photo);
+  if (!passes_.contains(key)) {
+    passes_.try_emplace(
+        key, fmt::format("#define {}\n#define LINE_TAPS {}\n#define PHOTO_TAPS {}\n{}",
+                         macros.at(static_cast<std::size_t>(shader)), taps.lines, taps.photo,
+                         embedded_program_file("view.frag").text));
   }
-  pass->use();
+  const gl::Pass& pass = passes_.at(key);
+  pass.use();
   for (GLint unit = 0; const gl::Texture* texture : textures) {
     glActiveTexture(GL_TEXTURE0 + unit);
     glBindTexture(GL_TEXTURE_2D, texture->id());
     glBindSampler(unit, linear_.id());
-    glUniform1i(pass->uniform(samplers.at(unit)), unit);
+    glUniform1i(pass.uniform(samplers.at(unit)), unit);
     ++unit;
   }
-  return *pass;
+  return pass;
 }
 
-const gl::Pass& Composer::use_for(const Route& route, const Look& look) {
+const gl::Pass& Composer::use_for(const Route& route, const Look& look, Taps taps) {
   const auto result = [&](Stage stage) { return &route.result(stage); };
   const auto lines = [&](Stage stage, Colour ink, double opacity, Colour paper) -> const gl::Pass& {
-    const gl::Pass& pass = use(Shader::lines, {result(stage)});
+    const gl::Pass& pass = use(Shader::lines, taps, {result(stage)});
     set(pass, "ink", ink, opacity);
     set(pass, "paper", look.transparent ? ink : paper, look.transparent ? 0 : 1);
     return pass;
@@ -85,27 +103,30 @@ const gl::Pass& Composer::use_for(const Route& route, const Look& look) {
       return lines(Stage::thin, white, 1, black);
     case View::overlay: {
       if (look.transparent) return lines(Stage::edges, look.colour, look.opacity, black);
-      const gl::Pass& pass = use(Shader::overlay, {result(Stage::edges), &route.source()});
+      const gl::Pass& pass = use(Shader::overlay, taps, {result(Stage::edges), &route.source()});
       set(pass, "ink", look.colour, look.opacity);
       return pass;
     }
     case View::direction:
-      return use(Shader::direction, {result(Stage::magnitude), result(Stage::direction)});
+      return use(Shader::direction, taps, {result(Stage::magnitude), result(Stage::direction)});
     case View::hysteresis: {
-      const gl::Pass& pass = use(Shader::hysteresis, {result(Stage::candidates), result(Stage::edges), result(Stage::strong)});
+      const gl::Pass& pass =
+          use(Shader::hysteresis, taps,
+              {result(Stage::candidates), result(Stage::edges), result(Stage::strong)});
       set(pass, "ink", strong_colour);
       set(pass, "kept", kept_colour);
       set(pass, "dropped", dropped_colour);
       return pass;
     }
     case View::source:
-      return use(Shader::photo, {&route.source()});
+      return use(Shader::photo, taps, {&route.source()});
     default:
-      return use(Shader::photo, {result(stages_for(look.view).front())});
+      return use(Shader::photo, taps, {result(stages_for(look.view).front())});
   }
 }
 
-void Composer::draw_one(const Route& route, const Look& look, const Placement& placement, Screen screen) {
+void Composer::draw_one(const Route& route, const Look& look, const Placement& placement,
+                        Screen screen) {
   const Size size = route.source().size();
   const Rect visible = visible_part(placement, size);
   if (visible.size().x <= 0 || visible.size().y <= 0) return;
@@ -117,29 +138,36 @@ void Composer::draw_one(const Route& route, const Look& look, const Placement& p
   }
   if (!screen.top_row_first) std::swap(from.y, to.y);
 
-  const gl::Pass& pass = use_for(route, look);
+  const int thickness = look.view <= View::wipe ? look.thickness : 1;
+  const gl::Pass& pass = use_for(route, look, taps_for(1 / placement.zoom, thickness));
   set(pass, "size", as_vec(size));
   set(pass, "from", from);
   set(pass, "span", to - from);
   set(pass, "footprint", 1 / placement.zoom);
-  set(pass, "thickness", look.view == View::thin ? 1 : look.thickness);
-  set(pass, "grid", std::clamp(placement.zoom / grid_from_zoom - 0.5, 0.0, 1.0) * (placement.zoom < grid_from_zoom ? 0 : 0.35));
-  glViewport(static_cast<GLint>(visible.from.x),
-             static_cast<GLint>(screen.top_row_first ? visible.from.y : screen.height - visible.to.y),
-             static_cast<GLsizei>(visible.size().x), static_cast<GLsizei>(visible.size().y));
+  set(pass, "thickness", thickness);
+  set(pass, "grid",
+      std::clamp(placement.zoom / grid_from_zoom - 0.5, 0.0, 1.0) *
+          (placement.zoom < grid_from_zoom ? 0 : 0.35));
+  glViewport(
+      static_cast<GLint>(visible.from.x),
+      static_cast<GLint>(screen.top_row_first ? visible.from.y : screen.height - visible.to.y),
+      static_cast<GLsizei>(visible.size().x), static_cast<GLsizei>(visible.size().y));
   pass.draw();
 }
 
-void Composer::draw(const Route& route, const Look& look, const Placement& placement, Screen screen) {
+void Composer::draw(const Route& route, const Look& look, const Placement& placement,
+                    Screen screen) {
   if (look.view == View::grid) {
     for (int index = 0; const View view : grid_views) {
       draw_one(route, showing(view, look), placement.grid_cell(index++), screen);
     }
   } else if (look.view == View::wipe) {
-    const double split = placement.screen_from_picture({look.wipe * route.source().size().width, 0}).x;
+    const double split =
+        placement.screen_from_picture({look.wipe * route.source().size().width, 0}).x;
     Placement left = placement;
     Placement right = placement;
-    left.clip.to.x = right.clip.from.x = std::clamp(split, placement.clip.from.x, placement.clip.to.x);
+    left.clip.to.x = right.clip.from.x =
+        std::clamp(split, placement.clip.from.x, placement.clip.to.x);
     draw_one(route, showing(View::source, look), left, screen);
     draw_one(route, showing(View::edges, look), right, screen);
   } else {
@@ -152,7 +180,8 @@ void Composer::draw(const Route& route, const Look& look, const Placement& place
   }
 }
 
-void Composer::draw(const Route& route, const Look& look, const Placement& placement, int screen_height) {
+void Composer::draw(const Route& route, const Look& look, const Placement& placement,
+                    int screen_height) {
   draw(route, showing(look.view, look), placement, Screen{screen_height, false});
 }
 
@@ -160,6 +189,8 @@ Image Composer::render(const Route& route, const Look& look) {
   const Size size = route.source().size();
   const gl::Texture canvas(PixelFormat::rgba, size);
   gl::attach(GL_DRAW_FRAMEBUFFER, offscreen_, canvas.id());
+  constexpr std::array<GLfloat, 4> gutters{0, 0, 0, 1};
+  glClearBufferfv(GL_COLOR, 0, gutters.data());
   draw(route, look, {{{}, as_vec(size)}, {}, 1}, Screen{size.height, true});
   gl::attach(GL_DRAW_FRAMEBUFFER, offscreen_, 0);
   glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <array>
-#include <optional>
+#include <map>
+#include <tuple>
 
 #include "gl/pass.hpp"
 #include "interop/route.hpp"
@@ -24,16 +24,22 @@ class Composer {
 
  private:
   enum class Shader { photo, lines, overlay, direction, hysteresis };
+  /// Across the filters for lines and for photographs.
+  struct Taps {
+    int lines;
+    int photo;
+  };
+  static Taps taps_for(double footprint, int thickness);
   struct Screen {
     int height;
     bool top_row_first;
   };
   void draw(const Route& route, const Look& look, const Placement& placement, Screen screen);
   void draw_one(const Route& route, const Look& look, const Placement& placement, Screen screen);
-  const gl::Pass& use(Shader shader, std::initializer_list<const gl::Texture*> textures);
-  const gl::Pass& use_for(const Route& route, const Look& look);
+  const gl::Pass& use(Shader shader, Taps taps, std::initializer_list<const gl::Texture*> textures);
+  const gl::Pass& use_for(const Route& route, const Look& look, Taps taps);
 
-  std::array<std::optional<gl::Pass>, 5> passes_;
+  std::map<std::tuple<Shader, int, int>, gl::Pass> passes_;
   gl::Object<glGenSamplers, glDeleteSamplers> linear_;
   gl::Framebuffer offscreen_;
 };

@@ -7,15 +7,30 @@
 
 namespace edgelight {
 
-enum class View { edges, overlay, lines, wipe, gray, blur, magnitude, direction, thin, hysteresis, grid, source };
+enum class View {
+  edges,
+  overlay,
+  lines,
+  wipe,
+  gray,
+  blur,
+  magnitude,
+  direction,
+  thin,
+  hysteresis,
+  grid,
+  source
+};
 template <>
-inline constexpr auto names<View> = std::array{"edges", "overlay", "lines", "wipe", "gray", "blur",
-                                               "magnitude", "direction", "thin", "hysteresis", "grid", "source"};
+inline constexpr auto names<View> =
+    std::array{"edges",     "overlay",   "lines", "wipe",       "gray", "blur",
+               "magnitude", "direction", "thin",  "hysteresis", "grid", "source"};
 
 /// The grid's cells, row by row.
 inline constexpr int grid_side = 3;
-inline constexpr std::array grid_views{View::source, View::gray, View::blur, View::magnitude, View::direction,
-                                       View::thin, View::hysteresis, View::edges, View::overlay};
+inline constexpr std::array grid_views{View::source,     View::gray,      View::blur,
+                                       View::magnitude,  View::direction, View::thin,
+                                       View::hysteresis, View::edges,     View::overlay};
 
 inline constexpr int max_thickness = 8;
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <CLI/CLI.hpp>
 #include <fmt/core.h>
 
-#include <CLI/CLI.hpp>
 #include <algorithm>
 #include <string>
 #include <vector>
@@ -26,7 +26,8 @@ inline CLI::Validator within(double from, double to) {
 /// An option that takes an enum's names. `target` is the enum, an optional of it, or a vector of
 /// it, which takes several with commas between them.
 template <class Enum, class Target>
-CLI::Option* add_enum_option(CLI::App& app, const std::string& name, Target& target, const std::string& help) {
+CLI::Option* add_enum_option(CLI::App& app, const std::string& name, Target& target,
+                             const std::string& help) {
   const std::vector<std::string> choices(names<Enum>.begin(), names<Enum>.end());
   const auto value_of = [choices](const std::string& chosen) {
     return static_cast<Enum>(std::ranges::find(choices, chosen) - choices.begin());
@@ -36,11 +37,15 @@ CLI::Option* add_enum_option(CLI::App& app, const std::string& name, Target& tar
     const auto store = [&target, value_of](const std::vector<std::string>& chosen) {
       std::ranges::transform(chosen, std::back_inserter(target), value_of);
     };
-    option = app.add_option_function<std::vector<std::string>>(name, store, help)->delimiter(',')->allow_extra_args(false);
+    option = app.add_option_function<std::vector<std::string>>(name, store, help)
+                 ->delimiter(',')
+                 ->allow_extra_args(false);
   } else {
-    option = app.add_option_function<std::string>(name, [&target, value_of](const std::string& chosen) { target = value_of(chosen); }, help);
+    option = app.add_option_function<std::string>(
+        name, [&target, value_of](const std::string& chosen) { target = value_of(chosen); }, help);
   }
-  return option->transform(CLI::IsMember(choices, CLI::ignore_case).description(""))->type_name(CLI::detail::join(choices, "|"));
+  return option->transform(CLI::IsMember(choices, CLI::ignore_case).description(""))
+      ->type_name(CLI::detail::join(choices, "|"));
 }
 
 }  // namespace edgelight

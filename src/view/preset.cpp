@@ -1,6 +1,7 @@
 #include "view/preset.hpp"
 
 #include <CLI/CLI.hpp>
+
 #include <sstream>
 
 #include "base/fail.hpp"
@@ -11,7 +12,8 @@ namespace {
 
 constexpr std::size_t max_preset_bytes = 1 << 16;
 
-CLI::Option* add_colour_option(CLI::App& app, const std::string& name, Colour& target, const std::string& help) {
+CLI::Option* add_colour_option(CLI::App& app, const std::string& name, Colour& target,
+                               const std::string& help) {
   const auto store = [&target, name](const std::string& text) {
     try {
       target = parse_colour(text);
@@ -31,29 +33,44 @@ void add_edge_options(CLI::App& app, Preset& preset) {
       target = value;
       preset.auto_thresholds = false;
     };
-    return app.add_option_function<double>(name, store, help)->check(within(0, max_threshold))->type_name("N");
+    return app.add_option_function<double>(name, store, help)
+        ->check(within(0, max_threshold))
+        ->type_name("N");
   };
-  CLI::Option* low = add_threshold("--low", settings.low, "Weak edges are above this gradient (50)");
-  CLI::Option* high = add_threshold("--high", settings.high, "Strong edges are above this gradient (150)");
-  app.add_flag("--auto", preset.auto_thresholds, "Pick both thresholds from the picture")->excludes(low, high);
+  CLI::Option* low =
+      add_threshold("--low", settings.low, "Weak edges are above this gradient (50)");
+  CLI::Option* high =
+      add_threshold("--high", settings.high, "Strong edges are above this gradient (150)");
+  app.add_flag("--auto", preset.auto_thresholds, "Pick both thresholds from the picture")
+      ->excludes(low, high);
   app.add_option("--blur", settings.blur, "Sigma of the blur, from 0 (off) to 10 (1.4)")
-      ->check(within(0, max_blur))->type_name("SIGMA");
+      ->check(within(0, max_blur))
+      ->type_name("SIGMA");
   app.add_option("--aperture", settings.aperture, "Size of the Sobel operator (3)")
-      ->check(CLI::IsMember({3, 5, 7}).description(""))->type_name("3|5|7");
+      ->check(CLI::IsMember({3, 5, 7}).description(""))
+      ->type_name("3|5|7");
   add_enum_option<Norm>(app, "--norm", settings.norm, "How gradients are measured (l1)");
-  add_enum_option<Gray>(app, "--gray", settings.gray, "The gray formula; none is Canny in colour (bt601)");
-  add_colour_option(app, "--background", preset.background, "What transparent pictures lie on (white)");
+  add_enum_option<Gray>(app, "--gray", settings.gray,
+                        "The gray formula; none is Canny in colour (bt601)");
+  add_colour_option(app, "--background", preset.background,
+                    "What transparent pictures lie on (white)");
 }
 
 void add_look_options(CLI::App& app, Look& look) {
   app.option_defaults()->group("Look");
   add_enum_option<View>(app, "--view", look.view,
-                        fmt::format("One of {} (edges)", CLI::detail::join(names<View>, ", ")))->type_name("VIEW");
+                        fmt::format("One of {} (edges)", CLI::detail::join(names<View>, ", ")))
+      ->type_name("VIEW");
   add_colour_option(app, "--colour", look.colour, "Colour of the overlay");
-  app.add_option("--opacity", look.opacity, "Opacity of the overlay, from 0 to 1")->check(within(0, 1))->type_name("N");
+  app.add_option("--opacity", look.opacity, "Opacity of the overlay, from 0 to 1")
+      ->check(within(0, 1))
+      ->type_name("N");
   app.add_option("--thickness", look.thickness, "Width of the lines in pixels, from 1 to 8")
-      ->check(within(1, max_thickness))->type_name("N");
-  app.add_option("--wipe", look.wipe, "Where the wipe stands, from 0 to 1")->check(within(0, 1))->type_name("N");
+      ->check(within(1, max_thickness))
+      ->type_name("N");
+  app.add_option("--wipe", look.wipe, "Where the wipe stands, from 0 to 1")
+      ->check(within(0, 1))
+      ->type_name("N");
   app.add_flag("--mirror", look.mirror, "Show the view mirrored; the edges stay the same");
   app.add_flag("--transparent", look.transparent, "Save the view's lines without a background");
 }
@@ -95,10 +112,13 @@ std::string to_text(const Preset& preset) {
   return fmt::format(
       "# An edgelight preset; use it with --config.\n"
       "{}\nblur = {}\naperture = {}\nnorm = \"{}\"\ngray = \"{}\"\nbackground = \"{}\"\n\n"
-      "view = \"{}\"\ncolour = \"{}\"\nopacity = {}\nthickness = {}\nwipe = {}\nmirror = {}\ntransparent = {}\n",
-      auto_thresholds ? "auto = true" : fmt::format("low = {}\nhigh = {}", settings.low, settings.high),
-      settings.blur, settings.aperture, name_of(settings.norm), name_of(settings.gray), to_hex(background),
-      name_of(look.view), to_hex(look.colour), look.opacity, look.thickness, look.wipe, look.mirror, look.transparent);
+      "view = \"{}\"\ncolour = \"{}\"\nopacity = {}\nthickness = {}\nwipe = {}\nmirror = "
+      "{}\ntransparent = {}\n",
+      auto_thresholds ? "auto = true"
+                      : fmt::format("low = {}\nhigh = {}", settings.low, settings.high),
+      settings.blur, settings.aperture, name_of(settings.norm), name_of(settings.gray),
+      to_hex(background), name_of(look.view), to_hex(look.colour), look.opacity, look.thickness,
+      look.wipe, look.mirror, look.transparent);
 }
 
 }  // namespace edgelight

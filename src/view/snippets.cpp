@@ -1,7 +1,6 @@
 #include "view/snippets.hpp"
 
 #include <fmt/core.h>
-
 #include <nlohmann/json.hpp>
 
 namespace edgelight {
@@ -19,7 +18,8 @@ std::string shell_word(const std::string& text) {
 }
 
 // For the formulas that OpenCV lacks.
-std::string gray_formula(Gray gray, const char* red, const char* green, const char* blue, const char* divide) {
+std::string gray_formula(Gray gray, const char* red, const char* green, const char* blue,
+                         const char* divide) {
   if (gray == Gray::average) return fmt::format("({} + {} + {}) {} 3", red, green, blue, divide);
   const auto weights = gray_weights(gray, PixelFormat::rgb);
   return fmt::format("({} * {} + {} * {} + {} * {} + {}) >> 15", weights[0], red, weights[1], green,
@@ -27,7 +27,9 @@ std::string gray_formula(Gray gray, const char* red, const char* green, const ch
 }
 
 bool opencv_converts(Gray gray) { return gray == Gray::bt601 || gray == Gray::none; }
-const char* conversion(Gray gray) { return gray == Gray::none ? "COLOR_BGR2RGB" : "COLOR_BGR2GRAY"; }
+const char* conversion(Gray gray) {
+  return gray == Gray::none ? "COLOR_BGR2RGB" : "COLOR_BGR2GRAY";
+}
 
 }  // namespace
 
@@ -37,17 +39,21 @@ std::string as_python(const Preset& preset, const std::string& file) {
   if (opencv_converts(settings.gray)) {
     code += fmt::format("image = cv2.cvtColor(image, cv2.{})\n", conversion(settings.gray));
   } else {
-    code += fmt::format("b, g, r = cv2.split(image.astype(\"int32\"))\nimage = ({}).astype(\"uint8\")\n",
-                        gray_formula(settings.gray, "r", "g", "b", "//"));
+    code += fmt::format(
+        "b, g, r = cv2.split(image.astype(\"int32\"))\nimage = ({}).astype(\"uint8\")\n",
+        gray_formula(settings.gray, "r", "g", "b", "//"));
   }
-  if (settings.blur > 0) code += fmt::format("image = cv2.GaussianBlur(image, (0, 0), {})\n", settings.blur);
-  return code + fmt::format("edges = cv2.Canny(image, {}, {}, apertureSize={}, L2gradient={})\n", settings.low,
-                            settings.high, settings.aperture, settings.norm == Norm::l2 ? "True" : "False");
+  if (settings.blur > 0)
+    code += fmt::format("image = cv2.GaussianBlur(image, (0, 0), {})\n", settings.blur);
+  return code + fmt::format("edges = cv2.Canny(image, {}, {}, apertureSize={}, L2gradient={})\n",
+                            settings.low, settings.high, settings.aperture,
+                            settings.norm == Norm::l2 ? "True" : "False");
 }
 
 std::string as_cpp(const Preset& preset, const std::string& file) {
   const Settings& settings = preset.settings;
-  std::string code = fmt::format("cv::Mat source = cv::imread({});\ncv::Mat image, edges;\n", string_literal(file));
+  std::string code = fmt::format("cv::Mat source = cv::imread({});\ncv::Mat image, edges;\n",
+                                 string_literal(file));
   if (opencv_converts(settings.gray)) {
     code += fmt::format("cv::cvtColor(source, image, cv::{});\n", conversion(settings.gray));
   } else {
@@ -57,17 +63,20 @@ std::string as_cpp(const Preset& preset, const std::string& file) {
         "  image.at<uchar>(at) = {};\n}});\n",
         gray_formula(settings.gray, "p[2]", "p[1]", "p[0]", "/"));
   }
-  if (settings.blur > 0) code += fmt::format("cv::GaussianBlur(image, image, cv::Size(), {});\n", settings.blur);
-  return code + fmt::format("cv::Canny(image, edges, {}, {}, {}, {});\n", settings.low, settings.high,
-                            settings.aperture, settings.norm == Norm::l2);
+  if (settings.blur > 0)
+    code += fmt::format("cv::GaussianBlur(image, image, cv::Size(), {});\n", settings.blur);
+  return code + fmt::format("cv::Canny(image, edges, {}, {}, {}, {});\n", settings.low,
+                            settings.high, settings.aperture, settings.norm == Norm::l2);
 }
 
 std::string as_command(const Preset& preset, const std::string& file, bool is_video) {
   const Settings& settings = preset.settings;
-  return fmt::format("edgelight export {} -o edges.{} --low {} --high {} --blur {} --aperture {} --norm {} --gray {}{}",
-                     shell_word(file), is_video ? "mkv" : "png", settings.low, settings.high, settings.blur,
-                     settings.aperture, name_of(settings.norm), name_of(settings.gray),
-                     preset.background == white ? "" : " --background " + to_hex(preset.background));
+  return fmt::format(
+      "edgelight export {} -o edges.{} --low {} --high {} --blur {} --aperture {} --norm {} --gray "
+      "{}{}",
+      shell_word(file), is_video ? "mkv" : "png", settings.low, settings.high, settings.blur,
+      settings.aperture, name_of(settings.norm), name_of(settings.gray),
+      preset.background == white ? "" : " --background " + to_hex(preset.background));
 }
 
 }  // namespace edgelight

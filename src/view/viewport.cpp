@@ -17,7 +17,10 @@ Placement Placement::grid_cell(int index) const {
   const Vec size = clip.size() * (1.0 / grid_side);
   const int row = index / grid_side;
   const Vec from = clip.from + Vec{size.x * (index % grid_side), size.y * row};
-  return {{from, from + size}, from + (corner - clip.from) * (1.0 / grid_side), zoom / grid_side};
+  const Vec gutter{1, 1};
+  return {{from + gutter, from + size - gutter},
+          from + (corner - clip.from) * (1.0 / grid_side),
+          zoom / grid_side};
 }
 
 Placement Viewport::place(Size picture, Rect area) const {
@@ -25,7 +28,9 @@ Placement Viewport::place(Size picture, Rect area) const {
   const double fitting = std::min({area.size().x / size.x, area.size().y / size.y, max_zoom});
   const double zoom = fitted_ ? std::max(fitting, 1e-6) : zoom_;
   // The picture cannot be pushed out of sight.
-  const Vec centre = fitted_ ? size * 0.5 : Vec{std::clamp(centre_.x, 0.0, size.x), std::clamp(centre_.y, 0.0, size.y)};
+  const Vec centre =
+      fitted_ ? size * 0.5
+              : Vec{std::clamp(centre_.x, 0.0, size.x), std::clamp(centre_.y, 0.0, size.y)};
   const Vec corner = area.centre() - centre * zoom;
   return {area, {std::round(corner.x), std::round(corner.y)}, zoom};
 }

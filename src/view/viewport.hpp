@@ -13,7 +13,9 @@ struct Vec {
   Vec operator*(double factor) const { return {x * factor, y * factor}; }
 };
 
-inline Vec as_vec(Size size) { return {static_cast<double>(size.width), static_cast<double>(size.height)}; }
+inline Vec as_vec(Size size) {
+  return {static_cast<double>(size.width), static_cast<double>(size.height)};
+}
 
 /// A rectangle of the screen, in its pixels, from the top left.
 struct Rect {
@@ -22,7 +24,9 @@ struct Rect {
   bool operator==(const Rect&) const = default;
   Vec size() const { return to - from; }
   Vec centre() const { return (from + to) * 0.5; }
-  bool contains(Vec at) const { return at.x >= from.x && at.y >= from.y && at.x < to.x && at.y < to.y; }
+  bool contains(Vec at) const {
+    return at.x >= from.x && at.y >= from.y && at.x < to.x && at.y < to.y;
+  }
 };
 
 /// Where a picture lies on the screen, and the part of the screen that may show it.

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <stdexcept>
+#include <cmath>
 
 #include "base/fail.hpp"
 #include "image/encode.hpp"
@@ -13,16 +13,18 @@
 namespace edgelight::viewer {
 namespace {
 
-constexpr double zoom_step = 2;
 constexpr double seek_step_seconds = 5;
 
 bool has_results(App& app) { return app.session.has_results(); }
 bool has_others(App& app) { return app.deck.count() > 1; }
 bool plays(App& app) { return app.deck.plays(); }
-bool shows_file(App& app) { return app.session.kind() == SourceKind::still && !is_standard_stream(app.session.name()); }
+bool shows_file(App& app) {
+  return app.session.kind() == SourceKind::still && !is_standard_stream(app.session.name());
+}
 
-/// Asks for a name, saves, and says so. A name without an ending gets the suggestion's.
-void ask_to_save(App& app, const char* title, const std::string& suffix, std::function<void(const fs::path&)> save) {
+/// Asks for a name, saves, and says so.
+void ask_to_save(App& app, const char* title, const std::string& suffix,
+                 std::function<void(const fs::path&)> save) {
   const std::string suggestion = fs::path(title_of(app.session.name())).stem().string() + suffix;
   app.dialog.ask_to_save(title, suggestion, [&app, save = std::move(save)](const fs::path& path) {
     app.messages.attempt([&] {
@@ -37,22 +39,26 @@ void ask_to_save(App& app, const char* title, const std::string& suffix, std::fu
 }
 
 void save_edges(App& app) {
-  ask_to_save(app, "Save the edge map", "-edges.png",
-              [&app](const fs::path& path) { save_image(app.session.edges().view(), path, IfExists::replace); });
+  ask_to_save(app, "Save the edge map", "-edges.png", [&app](const fs::path& path) {
+    save_image(app.session.edges().view(), path, IfExists::replace);
+  });
 }
 
 void save_view(App& app, bool transparent) {
-  ask_to_save(app, "Save the view", fmt::format("-{}.png", name_of(app.preset.look.view)), [&app, transparent](const fs::path& path) {
-    Look look = app.preset.look;
-    look.transparent = transparent;
-    save_image(app.session.render(look).view(), path, IfExists::replace);
-  });
+  ask_to_save(app, "Save the view", fmt::format("-{}.png", name_of(app.preset.look.view)),
+              [&app, transparent](const fs::path& path) {
+                Look look = app.preset.look;
+                look.transparent = transparent;
+                save_image(app.session.render(look).view(), path, IfExists::replace);
+              });
 }
 
 bool draws_lines(App& app) { return has_results(app) && app.preset.look.view <= View::lines; }
 
 void save_preset(App& app) {
-  ask_to_save(app, "Save a preset", ".toml", [&app](const fs::path& path) { write_file(path, to_text(app.preset), IfExists::replace); });
+  ask_to_save(app, "Save a preset", ".toml", [&app](const fs::path& path) {
+    write_file(path, to_text(app.preset), IfExists::replace);
+  });
 }
 
 void toggle_recording(App& app) {
@@ -68,22 +74,37 @@ void to_clipboard(App& app, const std::string& text) {
   app.messages.tell("Copied");
 }
 
-std::string picture_file(App& app) { return shows_file(app) ? fs::absolute(app.session.name()).string() : "picture.png"; }
+std::string picture_file(App& app) {
+  return shows_file(app) ? fs::absolute(app.session.name()).string() : "picture.png";
+}
 
 void copy_command(App& app) {
   const SourceKind kind = app.session.kind();
   const std::string source = kind == SourceKind::video ? fs::absolute(app.session.name()).string()
                              : moves(kind)             ? app.session.name()
                                                        : picture_file(app);
-  to_clipboard(app, as_command(app.preset, source, moves(kind)) + (kind == SourceKind::pattern ? " --frames 300" : ""));
+  to_clipboard(app, as_command(app.preset, source, moves(kind)) +
+                        (kind == SourceKind::pattern ? " --frames 300" : ""));
 }
 
 void zoom_to(App& app, double zoom) {
-  const Placement& now = app.sight.placement;
+  Placement& now = app.sight.placement;
   app.sight.viewport.zoom_to(zoom, now.clip.centre(), now);
+  now = app.sight.viewport.place(app.session.size(),
+                                 now.clip);  // The next key may come before the next frame.
 }
 
-void control(App& app, const std::function<void(Playback&)>& change) { app.deck.feed().mailbox().control(change); }
+// To the next power of two, where pixels come out even.
+void zoom_in(App& app) {
+  zoom_to(app, std::exp2(std::floor(std::log2(app.sight.placement.zoom)) + 1));
+}
+void zoom_out(App& app) {
+  zoom_to(app, std::exp2(std::ceil(std::log2(app.sight.placement.zoom)) - 1));
+}
+
+void control(App& app, const std::function<void(Playback&)>& change) {
+  app.deck.feed().mailbox().control(change);
+}
 Playback playback(App& app) { return app.deck.feed().mailbox().playback(); }
 
 void step(App& app, int frames) {
@@ -98,63 +119,104 @@ void skip(App& app, double seconds) {
 }
 
 Action toggle(Menu menu, const char* label, std::string_view key, bool& (*flag)(App&)) {
-  return {menu, label, key, [=](App& app) { flag(app) = !flag(app); }, {}, [=](App& app) { return flag(app); }};
+  return {menu, label,
+          key,  [=](App& app) { flag(app) = !flag(app); },
+          {},   [=](App& app) { return flag(app); }};
 }
 
 void add_views(std::vector<Action>& table) {
-  constexpr std::array<std::string_view, names<View>.size()> keys{"1", "2", "3", "4", "5", "6", "7", "8", "9", "0", "G", ""};
+  constexpr std::array<std::string_view, names<View>.size()> keys{"1", "2", "3", "4", "5", "6",
+                                                                  "7", "8", "9", "0", "G", ""};
   for (const View view : values_of<View>()) {
-    table.push_back({Menu::view, label_of(view), keys.at(static_cast<std::size_t>(view)),
-                     [=](App& app) { app.preset.look.view = view; }, {}, [=](App& app) { return app.preset.look.view == view; }});
+    table.push_back({Menu::view,
+                     label_of(view),
+                     keys.at(static_cast<std::size_t>(view)),
+                     [=](App& app) { app.preset.look.view = view; },
+                     {},
+                     [=](App& app) { return app.preset.look.view == view; }});
   }
 }
 
 std::vector<Action> make_table() {
   using enum Menu;
   std::vector<Action> table{
-      {file, "Open...", "Ctrl+O", [](App& app) { app.dialog.ask_to_open([&app](const fs::path& path) { open_all(app, {path}); }); }},
+      {file, "Open...", "Ctrl+O",
+       [](App& app) {
+         app.dialog.ask_to_open([&app](const fs::path& path) { open_all(app, {path}); });
+       }},
       {file, "Open the moving pattern", "", [](App& app) { open_all(app, {"pattern"}); }},
       {file, "Next picture", "Right", [](App& app) { app.deck.move(1); }, has_others},
       {file, "Previous picture", "Left", [](App& app) { app.deck.move(-1); }, has_others},
       {file, "Save the edge map...", "Ctrl+S", save_edges, has_results},
       {file, "Save the view...", "Ctrl+E", [](App& app) { save_view(app, false); }, has_results},
-      {file, "Save the lines, transparent...", "Ctrl+T", [](App& app) { save_view(app, true); }, draws_lines},
+      {file, "Save the lines, transparent...", "Ctrl+T", [](App& app) { save_view(app, true); },
+       draws_lines},
       {file, "Save a preset...", "Ctrl+P", save_preset, has_results},
-      {file, "Record", "Ctrl+R", toggle_recording, has_results, [](App& app) { return app.recording.has_value(); }},
-      {file, "Quit", "Ctrl+Q", [](App& app) { glfwSetWindowShouldClose(app.window.handle(), GLFW_TRUE); }},
+      {file, "Record", "Ctrl+R", toggle_recording, has_results,
+       [](App& app) { return app.recording.has_value(); }},
+      {file, "Quit", "Ctrl+Q",
+       [](App& app) { glfwSetWindowShouldClose(app.window.handle(), GLFW_TRUE); }},
 
-      {copy, "As OpenCV Python", "Ctrl+C", [](App& app) { to_clipboard(app, as_python(app.preset, picture_file(app))); }},
-      {copy, "As OpenCV C++", "Ctrl+Shift+C", [](App& app) { to_clipboard(app, as_cpp(app.preset, picture_file(app))); }},
+      {copy, "As OpenCV Python", "Ctrl+C",
+       [](App& app) { to_clipboard(app, as_python(app.preset, picture_file(app))); }},
+      {copy, "As OpenCV C++", "Ctrl+Shift+C",
+       [](App& app) { to_clipboard(app, as_cpp(app.preset, picture_file(app))); }},
       {copy, "As a command", "Ctrl+L", copy_command},
       {copy, "The pixel under the cursor", "Ctrl+I",
-       [](App& app) { to_clipboard(app, to_text(app.session.inspect(*app.sight.hovered), app.preset.settings)); },
-       [](App& app) { return has_results(app) && app.sight.hovered && app.session.size().contains(*app.sight.hovered); }},
+       [](App& app) {
+         to_clipboard(app, to_text(app.session.inspect(*app.sight.hovered), app.preset.settings));
+       },
+       [](App& app) {
+         return has_results(app) && app.sight.hovered &&
+                app.session.size().contains(*app.sight.hovered);
+       }},
 
-      {zoom, "Fit", "F", [](App& app) { app.sight.viewport.fit(); }, {}, [](App& app) { return app.sight.viewport.is_fitted(); }},
+      {zoom,
+       "Fit",
+       "F",
+       [](App& app) { app.sight.viewport.fit(); },
+       {},
+       [](App& app) { return app.sight.viewport.is_fitted(); }},
       {zoom, "Actual pixels", "Z", [](App& app) { zoom_to(app, 1); }, has_results},
-      {zoom, "Zoom in", "+", [](App& app) { zoom_to(app, app.sight.placement.zoom * zoom_step); }, has_results},
-      {zoom, "Zoom out", "-", [](App& app) { zoom_to(app, app.sight.placement.zoom / zoom_step); }, has_results},
-      toggle(zoom, "Inspector", "I", [](App& app) -> bool& { return app.sight.inspector; }),
+      {zoom, "Zoom in", "+", zoom_in, has_results},
+      {zoom, "Zoom out", "-", zoom_out, has_results},
+      toggle(tools, "Inspector", "I", [](App& app) -> bool& { return app.sight.inspector; }),
       toggle(zoom, "Mirror", "M", [](App& app) -> bool& { return app.preset.look.mirror; }),
 
-      {play, "Pause", "Space", [](App& app) { control(app, [](Playback& now) { now.paused = !now.paused; }); }, plays,
+      {play, "Pause", "Space",
+       [](App& app) { control(app, [](Playback& now) { now.paused = !now.paused; }); }, plays,
        [](App& app) { return playback(app).paused; }},
       {play, "Next frame", ".", [](App& app) { step(app, 1); }, plays},
       {play, "Previous frame", ",", [](App& app) { step(app, -1); }, plays},
-      {play, "Five seconds on", "Shift+Right", [](App& app) { skip(app, seek_step_seconds); }, plays},
-      {play, "Five seconds back", "Shift+Left", [](App& app) { skip(app, -seek_step_seconds); }, plays},
-      {play, "To the start", "Home", [](App& app) { control(app, [](Playback& now) { now.seek = 0; }); }, plays},
-      {play, "Loop", "L", [](App& app) { control(app, [](Playback& now) { now.loop = !now.loop; }); }, plays,
+      {play, "Five seconds on", "Shift+Right", [](App& app) { skip(app, seek_step_seconds); },
+       plays},
+      {play, "Five seconds back", "Shift+Left", [](App& app) { skip(app, -seek_step_seconds); },
+       plays},
+      {play, "To the start", "Home",
+       [](App& app) { control(app, [](Playback& now) { now.seek = 0; }); }, plays},
+      {play, "Loop", "L",
+       [](App& app) { control(app, [](Playback& now) { now.loop = !now.loop; }); }, plays,
        [](App& app) { return playback(app).loop; }},
 
-      toggle(window, "Automatic thresholds", "A", [](App& app) -> bool& { return app.preset.auto_thresholds; }),
-      {window, "Default settings", "Ctrl+D", [](App& app) { app.preset = {.settings = {}, .look = app.preset.look, .background = app.preset.background}; }},
-      {window, "Compare the paths", "B", [](App& app) { app.comparison.start(app.session, app.preset.settings); },
+      toggle(tools, "Automatic thresholds", "A",
+             [](App& app) -> bool& { return app.preset.auto_thresholds; }),
+      {tools, "Default settings", "Ctrl+D",
+       [](App& app) {
+         app.preset = {
+             .settings = {}, .look = app.preset.look, .background = app.preset.background};
+       }},
+      {tools, "Compare the paths", "B",
+       [](App& app) { app.comparison.start(app.session, app.preset.settings); },
        [](App& app) { return has_results(app) && !app.comparison.is_running(); }},
       toggle(window, "Vsync", "V", [](App& app) -> bool& { return app.sight.vsync; }),
       toggle(window, "Every frame", "E", [](App& app) -> bool& { return app.sight.every_frame; }),
       toggle(window, "Controls", "Tab", [](App& app) -> bool& { return app.sight.controls; }),
-      {window, "Full screen", "F11", [](App& app) { app.window.toggle_full_screen(); }, {}, [](App& app) { return app.window.is_full_screen(); }},
+      {window,
+       "Full screen",
+       "F11",
+       [](App& app) { app.window.toggle_full_screen(); },
+       {},
+       [](App& app) { return app.window.is_full_screen(); }},
       toggle(window, "Keys", "?", [](App& app) -> bool& { return app.sight.help; }),
   };
   add_views(table);
@@ -178,7 +240,8 @@ const Action& action_named(std::string_view label) {
 
 const char* label_of(View view) {
   constexpr std::array<const char*, names<View>.size()> labels{
-      "Edges", "Overlay", "Line art", "Wipe", "Gray", "Blur", "Magnitude", "Direction", "Thinned", "Hysteresis", "All stages", "Original"};
+      "Edges",     "Overlay",   "Line art", "Wipe",       "Gray",       "Blur",
+      "Magnitude", "Direction", "Thinned",  "Hysteresis", "All stages", "Original"};
   return labels.at(static_cast<std::size_t>(view));
 }
 
@@ -192,7 +255,8 @@ void open_all(App& app, const std::vector<std::string>& names) {
       }
       app.preset = load_preset(name);
       app.messages.tell(fmt::format("Applied {}", title_of(name)));
-      if (app.preset.background != app.deck.options().background) app.deck.reopen({app.deck.options().mode, app.preset.background});
+      if (app.preset.background != app.deck.options().background)
+        app.deck.reopen({app.deck.options().mode, app.preset.background});
     }
     if (sources.empty()) return;
     app.deck.open(sources);
@@ -205,7 +269,8 @@ void stop_recording(App& app) {
   app.messages.attempt([&] {
     Recorder& recorder = app.recording->recorder;
     recorder.finish();
-    app.messages.tell(fmt::format("Saved {} frames to {}", recorder.frames(), recorder.path().filename().string()));
+    app.messages.tell(fmt::format("Saved {} frames to {}", recorder.frames(),
+                                  recorder.path().filename().string()));
   });
   app.recording.reset();
 }

@@ -10,9 +10,10 @@
 
 namespace edgelight::viewer {
 
-enum class Menu { file, copy, view, zoom, play, window };
+enum class Menu { file, copy, view, zoom, play, tools, window };
 
-/// Something the user can do. The one table of them feeds the keys, the menus, the buttons and the help.
+/// Something the user can do. The one table of them feeds the keys, the menus, the buttons and the
+/// help.
 struct Action {
   Menu menu;
   const char* label;
@@ -40,4 +41,5 @@ void stop_recording(App& app);
 }  // namespace edgelight::viewer
 
 template <>
-inline constexpr auto edgelight::names<edgelight::viewer::Menu> = std::array{"File", "Copy", "View", "Zoom", "Play", "Window"};
+inline constexpr auto edgelight::names<edgelight::viewer::Menu> =
+    std::array{"File", "Copy", "View", "Zoom", "Play", "Tools", "Window"};

@@ -10,7 +10,7 @@ namespace edgelight::viewer {
 namespace {
 
 constexpr double zoom_per_notch = 1.25;
-constexpr double inspector_from_zoom = 12;
+constexpr double outline_from_zoom = 8;
 
 /// Dear ImGui counts in points, and the picture is placed in the framebuffer's pixels.
 class Canvas {
@@ -24,21 +24,27 @@ class Canvas {
         placement_(app.sight.viewport.place(size_, area_)) {}
 
   void draw() {
-    ImGui::InvisibleButton("picture", points_from_pixels(area_.size()), ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonMiddle);
+    ImGui::InvisibleButton("picture", points_from_pixels(area_.size()),
+                           ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonMiddle);
     take_mouse();
     placement_ = app_.sight.placement = app_.sight.viewport.place(size_, area_);
     if (app_.sight.original) return corner_label("Original", area_);
     if (look_.view == View::wipe) draw_wipe();
-    for (int cell = 0; look_.view == View::grid && cell < static_cast<int>(grid_views.size()); ++cell) {
+    for (int cell = 0; look_.view == View::grid && cell < static_cast<int>(grid_views.size());
+         ++cell) {
       const Placement own = placement_.grid_cell(cell);
-      corner_label(label_of(grid_views.at(cell)), {{std::max(own.corner.x, own.clip.from.x), std::max(own.corner.y, own.clip.from.y)}, {}});
+      corner_label(
+          label_of(grid_views.at(cell)),
+          {{std::max(own.corner.x, own.clip.from.x), std::max(own.corner.y, own.clip.from.y)}, {}});
     }
     inspect();
   }
 
  private:
   Vec pixels_from_points(ImVec2 at) const { return {at.x * scale_, at.y * scale_}; }
-  ImVec2 points_from_pixels(Vec at) const { return {static_cast<float>(at.x / scale_), static_cast<float>(at.y / scale_)}; }
+  ImVec2 points_from_pixels(Vec at) const {
+    return {static_cast<float>(at.x / scale_), static_cast<float>(at.y / scale_)};
+  }
   Vec mouse() const { return pixels_from_points(ImGui::GetIO().MousePos); }
 
   bool in_grid() const { return look_.view == View::grid && !app_.sight.original; }
@@ -56,18 +62,22 @@ class Canvas {
   void take_mouse() {
     const ImGuiIO& io = ImGui::GetIO();
     Viewport& viewport = app_.sight.viewport;
-    const bool near_wipe = look_.view == View::wipe && std::abs(mouse().x - wipe_x()) < em(1) * scale_;
+    const bool near_wipe =
+        look_.view == View::wipe && std::abs(mouse().x - wipe_x()) < em(1) * scale_;
     bool& drags_wipe = *ImGui::GetStateStorage()->GetBoolRef(ImGui::GetID("drags wipe"));
     if (ImGui::IsItemActivated()) drags_wipe = near_wipe;
     if (ImGui::IsItemHovered() && near_wipe) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
 
     if (ImGui::IsItemActive() && drags_wipe) {
       look_.wipe = std::clamp(placement_.picture_from_screen(mouse()).x / size_.width, 0.0, 1.0);
-    } else if (ImGui::IsItemActive() && !ImGui::IsItemActivated() && (io.MouseDelta.x != 0 || io.MouseDelta.y != 0)) {
+    } else if (ImGui::IsItemActive() && !ImGui::IsItemActivated() &&
+               (io.MouseDelta.x != 0 || io.MouseDelta.y != 0)) {
       viewport.pan(pixels_from_points(io.MouseDelta) * (in_grid() ? grid_side : 1), placement_);
     } else if (ImGui::IsItemHovered() && io.MouseWheel != 0) {
-      const Vec pivot = placement_.screen_from_picture(placement_at(mouse()).picture_from_screen(mouse()));
-      viewport.zoom_to(placement_.zoom * std::pow(zoom_per_notch, io.MouseWheel), pivot, placement_);
+      const Vec pivot =
+          placement_.screen_from_picture(placement_at(mouse()).picture_from_screen(mouse()));
+      viewport.zoom_to(placement_.zoom * std::pow(zoom_per_notch, io.MouseWheel), pivot,
+                       placement_);
     }
   }
 
@@ -76,29 +86,36 @@ class Canvas {
     const Placement own = placement_at(mouse());
     const Vec exact = own.picture_from_screen(mouse() + Vec{0.5, 0.5});
     const Vec shown{std::floor(exact.x), std::floor(exact.y)};
-    const Point at{static_cast<int>(look_.mirror ? size_.width - 1 - shown.x : shown.x), static_cast<int>(shown.y)};
+    const Point at{static_cast<int>(look_.mirror ? size_.width - 1 - shown.x : shown.x),
+                   static_cast<int>(shown.y)};
     if (!size_.contains(at)) return;
     app_.sight.hovered = at;
-    const bool zoomed_in = own.zoom >= inspector_from_zoom && !app_.sight.viewport.is_fitted();
     if (!app_.session.has_results() || !app_.sight.inspector || ImGui::IsItemActive()) return;
-    if (zoomed_in) {
-      ImGui::GetBackgroundDrawList()->AddRect(points_from_pixels(own.screen_from_picture(shown)),
-                                              points_from_pixels(own.screen_from_picture(shown + Vec{1, 1})), theme::packed(theme::high));
+    if (own.zoom >= outline_from_zoom) {
+      ImGui::GetBackgroundDrawList()->AddRect(
+          points_from_pixels(own.screen_from_picture(shown)),
+          points_from_pixels(own.screen_from_picture(shown + Vec{1, 1})),
+          theme::packed(theme::high));
     }
     app_.messages.attempt([&] { draw_inspector(app_.session.inspect(at), app_.preset.settings); });
   }
 
   void draw_wipe() const {
     if (wipe_x() < area_.from.x || wipe_x() > area_.to.x) return;
-    const ImVec2 top = points_from_pixels({std::round(wipe_x()), std::max(placement_.corner.y, area_.from.y)});
-    const ImVec2 bottom = points_from_pixels({std::round(wipe_x()), std::min(placement_.screen_from_picture(as_vec(size_)).y, area_.to.y)});
+    const ImVec2 top =
+        points_from_pixels({std::round(wipe_x()), std::max(placement_.corner.y, area_.from.y)});
+    const ImVec2 bottom =
+        points_from_pixels({std::round(wipe_x()),
+                            std::min(placement_.screen_from_picture(as_vec(size_)).y, area_.to.y)});
     const ImVec2 middle(top.x, (top.y + bottom.y) / 2);
     ImDrawList& list = *ImGui::GetBackgroundDrawList();
-    list.AddRectFilled(top - ImVec2(em(0.06F), 0), bottom + ImVec2(em(0.06F), 0), theme::packed(theme::accent));
+    list.AddRectFilled(top - ImVec2(em(0.06F), 0), bottom + ImVec2(em(0.06F), 0),
+                       theme::packed(theme::accent));
     list.AddCircleFilled(middle, em(0.8F), theme::packed(theme::accent));
     for (const float side : {-1.F, 1.F}) {
-      list.AddTriangleFilled(middle + ImVec2(side * em(0.55F), 0), middle + ImVec2(side * em(0.15F), side * em(0.3F)),
-                             middle + ImVec2(side * em(0.15F), -side * em(0.3F)), theme::packed(theme::canvas));
+      list.AddTriangleFilled(
+          middle + ImVec2(side * em(0.55F), 0), middle + ImVec2(side * em(0.15F), side * em(0.3F)),
+          middle + ImVec2(side * em(0.15F), -side * em(0.3F)), theme::packed(theme::canvas));
     }
   }
 
@@ -121,12 +138,15 @@ void draw_notices(App& app, ImVec2 from, ImVec2 to) {
   if (!problem.empty()) {
     plate(problem, {middle, from.y + em(1)}, {0.5F, 0}, theme::warning, max_width);
   } else if (!app.session.frame().image || app.session.name() != app.deck.feed().name()) {
-    plate("Loading " + title_of(app.deck.feed().name()), {middle, from.y + em(1)}, {0.5F, 0}, theme::muted, max_width);
+    plate("Loading " + title_of(app.deck.feed().name()), {middle, from.y + em(1)}, {0.5F, 0},
+          theme::muted, max_width);
   }
   if (const auto& message = app.messages.current()) {
-    plate(message->text, {middle, to.y - em(1)}, {0.5F, 1}, message->is_error ? theme::warning : theme::text, max_width);
+    plate(message->text, {middle, to.y - em(1)}, {0.5F, 1},
+          message->is_error ? theme::warning : theme::text, max_width);
   }
-  if (app.recording) plate("Recording", {to.x - em(0.6F), from.y + em(0.6F)}, {1, 0}, theme::warning);
+  if (app.recording)
+    plate("Recording", {to.x - em(0.6F), from.y + em(0.6F)}, {1, 0}, theme::warning);
 }
 
 }  // namespace
@@ -137,8 +157,9 @@ void draw_canvas(App& app, ImVec2 from, ImVec2 to) {
   ImGui::SetNextWindowPos(from);
   ImGui::SetNextWindowSize(to - from);
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
-  ImGui::Begin("canvas", nullptr, fixed_window | ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoScrollbar |
-                                      ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoBringToFrontOnFocus);
+  ImGui::Begin("canvas", nullptr,
+               fixed_window | ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoScrollbar |
+                   ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoBringToFrontOnFocus);
   ImGui::PopStyleVar();
   if (app.session.frame().image) Canvas(app, from, to).draw();
   draw_notices(app, from, to);

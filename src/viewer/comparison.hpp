@@ -18,10 +18,17 @@ class Comparison {
 
   bool is_running() const { return bench_.has_value(); }
 
+  bool is_shown() const { return is_running() || !results_.empty(); }
+  void close() {
+    bench_.reset();
+    results_.clear();
+  }
+
   void step(Session& session) {
     if (!bench_) return;
     const Path wanted = session.bridge().wanted();
-    results_.push_back(bench_->measure(session.bridge(), real_paths.at(results_.size()), Input::still));
+    results_.push_back(
+        bench_->measure(session.bridge(), real_paths.at(results_.size()), Input::still));
     if (results_.size() == real_paths.size()) bench_.reset();
     session.reclaim_bridge(wanted);
   }

@@ -51,6 +51,8 @@ bool Deck::take_news() {
   return news_.exchange(false);
 }
 
-std::string title_of(const std::string& name) { return name.empty() ? "Sample" : fs::path(name).filename().string(); }
+std::string title_of(const std::string& name) {
+  return name.empty() ? "Sample" : fs::path(name).filename().string();
+}
 
 }  // namespace edgelight::viewer

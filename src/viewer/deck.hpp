@@ -13,7 +13,8 @@ namespace edgelight::viewer {
 class Deck {
  public:
   /// `wake` is called from other threads when there is news.
-  Deck(const SourceOptions& options, std::function<void()> wake) : options_(options), wake_(std::move(wake)) {}
+  Deck(const SourceOptions& options, std::function<void()> wake)
+      : options_(options), wake_(std::move(wake)) {}
 
   /// A folder stands for its pictures, and no name for the sample. Throws Error, and stays as it
   /// was, if there is nothing to open.
@@ -28,7 +29,9 @@ class Deck {
   const SourceOptions& options() const { return options_; }
   Feed& feed() { return *feed_; }
   /// Whether it is a video or the pattern, which Playback applies to.
-  bool plays() const { return feed_->kind() == SourceKind::video || feed_->kind() == SourceKind::pattern; }
+  bool plays() const {
+    return feed_->kind() == SourceKind::video || feed_->kind() == SourceKind::pattern;
+  }
 
   /// Whether a frame or a problem has come since the last call.
   bool take_news();

@@ -43,7 +43,8 @@ void FileDialog::enter(const fs::path& folder) {
 fs::path FileDialog::named_path() const {
   const std::string name = name_.data();
   const char* home = std::getenv("HOME");
-  return name.starts_with("~/") && home != nullptr ? fs::path(home) / name.substr(2) : folder_ / name;
+  return name.starts_with("~/") && home != nullptr ? fs::path(home) / name.substr(2)
+                                                   : folder_ / name;
 }
 
 // With no name, opening takes the whole folder.
@@ -69,7 +70,8 @@ void FileDialog::draw_entries() {
   while (clipper.Step()) {
     for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; ++i) {
       const Entry& entry = entries_[i];
-      if (selectable_text(i, entry.name + (entry.is_folder ? "/" : ""), entry.name == name_.data())) clicked = entry;
+      if (selectable_text(i, entry.name + (entry.is_folder ? "/" : ""), entry.name == name_.data()))
+        clicked = entry;
     }
   }
   ImGui::EndChild();
@@ -82,7 +84,10 @@ void FileDialog::draw_entries() {
 
 void FileDialog::draw_buttons() {
   const bool replaces = saves_ && to_replace_ == named_path();
-  const char* verb = replaces ? "Replace" : saves_ ? "Save" : name_[0] == 0 ? "Open folder" : "Open";
+  const char* verb = replaces        ? "Replace"
+                     : saves_        ? "Save"
+                     : name_[0] == 0 ? "Open folder"
+                                     : "Open";
   if (primary_button(verb, {em(7), 0})) confirm();
   ImGui::SameLine();
   if (ImGui::Button("Cancel", {em(6), 0})) cancel();
@@ -93,7 +98,6 @@ void FileDialog::draw_buttons() {
 }
 
 void FileDialog::draw() {
-  if (!is_open()) return;
   begin_sheet("files", {em(36), em(28)});
   heading(title_);
   text(folder_.string(), theme::muted);
@@ -101,7 +105,8 @@ void FileDialog::draw() {
   ImGui::PushID(name_version_);
   ImGui::SetNextItemWidth(-1);
   if (std::exchange(wants_focus_, false)) ImGui::SetKeyboardFocusHere();
-  ImGui::InputTextWithHint("##name", "A name or a path", name_.data(), name_.size(), ImGuiInputTextFlags_AutoSelectAll);
+  ImGui::InputTextWithHint("##name", "A name or a path", name_.data(), name_.size(),
+                           ImGuiInputTextFlags_AutoSelectAll);
   ImGui::PopID();
   if (is_open()) draw_buttons();
   ImGui::End();

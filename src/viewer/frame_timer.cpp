@@ -9,7 +9,9 @@ namespace {
 
 constexpr std::size_t max_pending = 8;
 
-double& time_of(PhaseTimes& times, Phase phase) { return times.at(static_cast<std::size_t>(phase)); }
+double& time_of(PhaseTimes& times, Phase phase) {
+  return times.at(static_cast<std::size_t>(phase));
+}
 
 }  // namespace
 
@@ -28,9 +30,13 @@ void FrameTimer::add_launches(const std::vector<cl::Event>& launches) {
 
 void FrameTimer::time_drawing(const std::function<void()>& draw) {
   if (!current_) return draw();
+  stopwatch_ = {};
   glBeginQuery(GL_TIME_ELAPSED, current_->drawing.id());
   draw();
   glEndQuery(GL_TIME_ELAPSED);
+  // A software renderer's timer leaves the drawing out, and there the CPU would do it next anyway.
+  if (gl::is_software()) glFinish();
+  after(Phase::draw);
   if (pending_.size() == max_pending) pending_.pop_front();
   pending_.push_back(std::move(*current_));
   current_.reset();
@@ -47,13 +53,15 @@ bool FrameTimer::Pending::is_ready() const {
 const std::deque<PhaseTimes>& FrameTimer::history() {
   for (; !pending_.empty() && pending_.front().is_ready(); pending_.pop_front()) {
     auto& [times, launches, drawing] = pending_.front();
-    // The host's time from the first launch to the end of the hand-back includes any wait for the kernels.
+    // The host's time from the first launch to the end of the hand-back includes any wait for the
+    // kernels.
     const double on_host = time_of(times, Phase::kernels) + time_of(times, Phase::hand_back);
     time_of(times, Phase::kernels) = device_time_us(launches);
     time_of(times, Phase::hand_back) = std::max(on_host - time_of(times, Phase::kernels), 0.0);
     GLuint64 nanoseconds = 0;
     glGetQueryObjectui64v(drawing.id(), GL_QUERY_RESULT, &nanoseconds);
-    time_of(times, Phase::draw) = static_cast<double>(nanoseconds) / 1000;
+    time_of(times, Phase::draw) =
+        std::max(time_of(times, Phase::draw), static_cast<double>(nanoseconds) / 1000);
     if (history_.size() == history_length) history_.pop_front();
     history_.push_back(times);
   }

@@ -23,7 +23,6 @@ class FrameTimer {
 
   /// Oldest first.
   const std::deque<PhaseTimes>& history();
-  bool has_pending() const { return !pending_.empty(); }
 
  private:
   struct Pending {

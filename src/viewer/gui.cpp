@@ -8,7 +8,8 @@
 
 namespace edgelight::viewer {
 
-Gui::Gui(const gl::Window& window, std::optional<float> scale) : window_(window), fixed_scale_(scale) {
+Gui::Gui(const gl::Window& window, std::optional<float> scale)
+    : window_(window), fixed_scale_(scale) {
   ImGui::CreateContext();
   ImGui::GetIO().IniFilename = nullptr;
   ImGui_ImplGlfw_InitForOpenGL(window.handle(), true);
@@ -24,7 +25,8 @@ Gui::~Gui() {
 void Gui::begin_frame() {
   if (const float scale = fixed_scale_.value_or(window_.content_scale()); scale != pixel_scale_) {
     pixel_scale_ = scale;
-    ImGui_ImplOpenGL3_DestroyDeviceObjects();  // The next frame makes them again, with the new fonts.
+    ImGui_ImplOpenGL3_DestroyDeviceObjects();  // The next frame makes them again, with the new
+                                               // fonts.
     theme::apply(scale / window_.pixels_per_point(), window_.pixels_per_point());
   }
   ImGui_ImplOpenGL3_NewFrame();

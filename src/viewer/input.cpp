@@ -46,27 +46,33 @@ Input::Input(const gl::Window& window) : window_(window.handle()) {
     Input& input = of(own);
     if (character < 128) input.events_.keys.push_back(spelling_of(static_cast<int>(character)));
   });
-  glfwSetDropCallback(window_, [](GLFWwindow* own, int count, const char** paths) { of(own).events_.dropped.assign(paths, paths + count); });
+  glfwSetDropCallback(window_, [](GLFWwindow* own, int count, const char** paths) {
+    of(own).events_.dropped.assign(paths, paths + count);
+  });
 }
 
 void Input::take_over_keys() const {
-  glfwSetKeyCallback(window_, [](GLFWwindow* own, int key, int scancode, int action, int modifiers) {
-    // Dear ImGui would take Tab to mean "type into the next slider".
-    if (key != GLFW_KEY_TAB) ImGui_ImplGlfw_KeyCallback(own, key, scancode, action, modifiers);
-    of(own).on_key(key, scancode, action, modifiers);
-  });
+  glfwSetKeyCallback(window_,
+                     [](GLFWwindow* own, int key, int scancode, int action, int modifiers) {
+                       // Dear ImGui would take Tab to mean "type into the next slider".
+                       if (key != GLFW_KEY_TAB)
+                         ImGui_ImplGlfw_KeyCallback(own, key, scancode, action, modifiers);
+                       of(own).on_key(key, scancode, action, modifiers);
+                     });
 }
 
 void Input::on_key(int key, int scancode, int action, int modifiers) {
   static const std::map<int, const char*> named{
-      {GLFW_KEY_TAB, "Tab"},   {GLFW_KEY_F11, "F11"},      {GLFW_KEY_LEFT, "Left"},    {GLFW_KEY_RIGHT, "Right"},
-      {GLFW_KEY_HOME, "Home"}, {GLFW_KEY_ESCAPE, "Escape"}, {GLFW_KEY_ENTER, "Enter"}, {GLFW_KEY_KP_ENTER, "Enter"}};
+      {GLFW_KEY_TAB, "Tab"},     {GLFW_KEY_F11, "F11"},       {GLFW_KEY_LEFT, "Left"},
+      {GLFW_KEY_RIGHT, "Right"}, {GLFW_KEY_HOME, "Home"},     {GLFW_KEY_ESCAPE, "Escape"},
+      {GLFW_KEY_ENTER, "Enter"}, {GLFW_KEY_KP_ENTER, "Enter"}};
   const bool control = (modifiers & GLFW_MOD_CONTROL) != 0;
   const std::string letter = letter_of(key, scancode);
   if (letter == "O") holds_original_ = action != GLFW_RELEASE && !control;
   if (action == GLFW_RELEASE) return;
 
-  const std::string prefix = std::string(control ? "Ctrl+" : "") + ((modifiers & GLFW_MOD_SHIFT) != 0 ? "Shift+" : "");
+  const std::string prefix =
+      std::string(control ? "Ctrl+" : "") + ((modifiers & GLFW_MOD_SHIFT) != 0 ? "Shift+" : "");
   if (const auto found = named.find(key); found != named.end()) {
     events_.keys.push_back(prefix + found->second);
   } else if (control && !letter.empty()) {

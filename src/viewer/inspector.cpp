@@ -11,16 +11,20 @@
 namespace edgelight::viewer {
 namespace {
 
-std::vector<std::pair<const char*, std::string>> facts_of(const PixelReport& pixel, const Settings& settings) {
+std::vector<std::pair<const char*, std::string>> facts_of(const PixelReport& pixel,
+                                                          const Settings& settings) {
   const PixelFacts& facts = pixel.facts;
-  const double degrees = std::fmod(std::atan2(facts.dy, facts.dx) * 180 / std::numbers::pi + 360, 360);
+  const double degrees =
+      std::fmod(std::atan2(facts.dy, facts.dx) * 180 / std::numbers::pi + 360, 360);
   std::vector<std::pair<const char*, std::string>> lines{
       {"Pixel", fmt::format("{}, {}", pixel.at.x, pixel.at.y)},
       {"Colour", fmt::format("{}, {}, {}", pixel.colour[0], pixel.colour[1], pixel.colour[2])},
       {"Gradient", fmt::format("dx {}, dy {}", facts.dx, facts.dy)},
-      {"Magnitude", fmt::format("{:g} at {:.0f}°", std::round(facts.magnitude * 10) / 10, degrees)}};
+      {"Magnitude",
+       fmt::format("{:g} at {:.0f}°", std::round(facts.magnitude * 10) / 10, degrees)}};
   if (settings.gray != Gray::none) {
-    lines.emplace(lines.begin() + 2, "Gray", fmt::format("{}, blurred {}", pixel.gray, facts.smoothed));
+    lines.emplace(lines.begin() + 2, "Gray",
+                  fmt::format("{}, blurred {}", pixel.gray, facts.smoothed));
   }
   return lines;
 }
@@ -35,7 +39,8 @@ std::string verdict_of(const PixelReport& pixel, const Settings& settings) {
     case Candidate::strong:
       return fmt::format("Edge: above the high threshold of {:g}", high);
     default:
-      return pixel.is_edge ? "Edge: weak, but joined to a strong one" : "No edge: weak, and joined to no strong one";
+      return pixel.is_edge ? "Edge: weak, but joined to a strong one"
+                           : "No edge: weak, and joined to no strong one";
   }
 }
 
@@ -43,7 +48,8 @@ std::string verdict_of(const PixelReport& pixel, const Settings& settings) {
 
 std::string to_text(const PixelReport& pixel, const Settings& settings) {
   std::string lines;
-  for (const auto& [name, value] : facts_of(pixel, settings)) lines += fmt::format("{}: {}\n", name, value);
+  for (const auto& [name, value] : facts_of(pixel, settings))
+    lines += fmt::format("{}: {}\n", name, value);
   return lines + verdict_of(pixel, settings) + '\n';
 }
 

@@ -24,8 +24,29 @@ void draw_camera_menu(App& app) {
 void draw_menu(App& app, Menu menu) {
   for (const Action& action : actions()) {
     if (action.menu != menu) continue;
-    if (ImGui::MenuItem(action.label, std::string(action.key).c_str(), action.checked(app), action.enabled(app))) action.trigger(app);
+    if (ImGui::MenuItem(action.label, std::string(action.key).c_str(), action.checked(app),
+                        action.enabled(app)))
+      action.trigger(app);
     if (action.key == "Ctrl+O") draw_camera_menu(app);
+  }
+}
+
+std::string short_name(const std::string& name) { return name.substr(0, name.find_first_of("(/")); }
+
+/// As much as there is room for, at the bar's right end.
+void draw_status(App& app) {
+  const std::string device = name_of(app.session.bridge().route().pipeline().queue().device);
+  const std::string hint = fmt::format("{:.0f}%      ? for keys", app.sight.placement.zoom * 100);
+  for (const std::string& status :
+       {fmt::format("OpenCL: {}      OpenGL: {}      {}", short_name(device),
+                    short_name(gl::renderer()), hint),
+        hint}) {
+    const float spare =
+        ImGui::GetContentRegionAvail().x - ImGui::CalcTextSize(status.c_str()).x - em(0.5F);
+    if (spare < 0) continue;
+    ImGui::SetCursorPosX(ImGui::GetCursorPosX() + spare);
+    text(status, theme::muted);
+    return tooltip(fmt::format("OpenCL: {}\nOpenGL: {}", device, gl::renderer()));
   }
 }
 
@@ -67,28 +88,23 @@ float draw_menu_bar(App& app) {
     ImGui::EndMenu();
   }
   ImGui::PopStyleVar();
-  const std::string hint = fmt::format("{:.0f}%      ? for keys", app.sight.placement.zoom * 100);
-  if (const float spare = ImGui::GetContentRegionAvail().x - ImGui::CalcTextSize(hint.c_str()).x - em(0.5F); spare > 0) {
-    ImGui::SetCursorPosX(ImGui::GetCursorPosX() + spare);
-    text(hint, theme::muted);
-  }
+  draw_status(app);
   ImGui::EndMainMenuBar();
   return height;
 }
 
 void draw_help(App& app) {
-  if (!app.sight.help) return;
   begin_sheet("help", {0, 0});
   const bool side_by_side = ImGui::GetIO().DisplaySize.x > em(58);
   using enum Menu;
-  for (const auto& column : {std::pair(view, copy), std::pair(file, zoom), std::pair(play, window)}) {
-    if (side_by_side && column.first != view) ImGui::SameLine(0, em(2));
+  for (const auto& column : {std::vector{view, copy}, {file, zoom}, {play, tools, window}}) {
+    if (side_by_side && column.front() != view) ImGui::SameLine(0, em(2));
     ImGui::BeginGroup();
-    help_for(column.first);
-    help_for(column.second);
+    for (const Menu menu : column) help_for(menu);
     ImGui::EndGroup();
   }
-  if (ImGui::IsMouseClicked(ImGuiMouseButton_Left) && !ImGui::IsWindowHovered()) app.sight.help = false;
+  if (ImGui::IsMouseClicked(ImGuiMouseButton_Left) && !ImGui::IsWindowHovered())
+    app.sight.help = false;
   ImGui::End();
 }
 

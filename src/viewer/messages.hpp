@@ -33,7 +33,9 @@ class Messages {
 
   const std::optional<Message>& current() const { return message_; }
   /// Returns whether the message has just run out.
-  bool expire() { return message_ && message_->seconds_left() <= 0 && std::exchange(message_, std::nullopt); }
+  bool expire() {
+    return message_ && message_->seconds_left() <= 0 && std::exchange(message_, std::nullopt);
+  }
 
  private:
   std::optional<Message> message_;

@@ -13,6 +13,7 @@ float draw_menu_bar(App& app);
 float draw_side_panel(App& app, float top);
 
 void draw_help(App& app);
+void draw_comparison(App& app);
 
 /// The side panel's sections.
 void draw_source_section(App& app);

@@ -44,12 +44,16 @@ void Session::reclaim_bridge(Path path) {
 }
 
 bool Session::update(Preset& preset, bool always) {
+  if (const std::optional<Path> path = std::exchange(next_path_, std::nullopt)) choose_path(*path);
   if (!frame_.image) return false;
   Settings& settings = preset.settings;
   const bool regraded = !same_gradients(settings, computed_);
-  const bool turned_auto = !std::exchange(was_auto_, preset.auto_thresholds) && preset.auto_thresholds;
+  const bool turned_auto =
+      !std::exchange(was_auto_, preset.auto_thresholds) && preset.auto_thresholds;
   const bool new_gradients = std::exchange(stale_, false) || regraded || turned_auto;
-  if (!always && !new_gradients && settings == computed_ && stages_with_edges(preset.look.view) == computed_stages_) return false;
+  if (!always && !new_gradients && settings == computed_ &&
+      stages_with_edges(preset.look.view) == computed_stages_)
+    return false;
 
   compute(settings, preset.look.view);
   if (!new_gradients) return true;
@@ -68,7 +72,8 @@ void Session::compute(const Settings& settings, View view) {
   computed_stages_ = stages_with_edges(view);
   const Kernels::Recording recording(bridge_.route().pipeline().kernels());
   timer_.begin_frame();
-  bridge_.run({settings, computed_stages_, Analyze::yes, [this](Phase phase) { timer_.after(phase); }});
+  bridge_.run(
+      {settings, computed_stages_, Analyze::yes, [this](Phase phase) { timer_.after(phase); }});
   timer_.add_launches(recording.launches());
   has_results_ = true;
 }

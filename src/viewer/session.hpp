@@ -31,12 +31,13 @@ class Session {
   /// thresholds if they are automatic. Returns whether it computed.
   bool update(Preset& preset, bool always);
 
-  /// The calls below the next three need this to hold.
-  bool has_results() const { return has_results_; }
-  void choose_path(Path path);
+  /// The next update() switches, or throws why it cannot.
+  void ask_for_path(Path path) { next_path_ = path; }
   Bridge& bridge() { return bridge_; }
   FrameTimer& timer() { return timer_; }
 
+  /// Drawing, rendering and inspecting need this to hold.
+  bool has_results() const { return has_results_; }
   const Frame& frame() const { return frame_; }
   Size size() const { return frame_.image->size(); }
   const std::string& name() const { return name_; }
@@ -54,6 +55,7 @@ class Session {
   void reclaim_bridge(Path path);
 
  private:
+  void choose_path(Path path);
   void compute(const Settings& settings, View view);
 
   Bridge bridge_;
@@ -66,6 +68,7 @@ class Session {
   SourceKind kind_ = SourceKind::sample;
   Histogram histogram_;
 
+  std::optional<Path> next_path_;
   bool has_results_ = false;
   bool stale_ = false;
   Settings computed_;

@@ -11,22 +11,30 @@ namespace {
 void draw_overlay_controls(Look& look) {
   label("Colour");
   ImVec4 colour = theme::vector(look.colour);
-  if (ImGui::ColorEdit3("##colour", &colour.x, ImGuiColorEditFlags_DisplayHex | ImGuiColorEditFlags_NoOptions)) {
+  if (ImGui::ColorEdit3("##colour", &colour.x,
+                        ImGuiColorEditFlags_NoInputs | ImGuiColorEditFlags_NoOptions)) {
     const auto byte = [](float part) { return static_cast<std::uint8_t>(std::lround(part * 255)); };
     look.colour = {byte(colour.x), byte(colour.y), byte(colour.z)};
   }
-  slider("Opacity", look.opacity, 1, "%.2f");
+  ImGui::SameLine();
+  ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x);
+  if (int percent = static_cast<int>(std::lround(look.opacity * 100)); ImGui::SliderInt(
+          "##opacity", &percent, 0, 100, "%d%% opaque", ImGuiSliderFlags_AlwaysClamp)) {
+    look.opacity = percent / 100.0;
+  }
 }
 
 void draw_view_section(Look& look) {
   std::array<const char*, names<View>.size()> labels{};
-  std::ranges::transform(values_of<View>(), labels.begin(), [](View view) { return label_of(view); });
+  std::ranges::transform(values_of<View>(), labels.begin(),
+                         [](View view) { return label_of(view); });
   choose(combo, "View", look.view, labels);
   if (look.view == View::overlay) draw_overlay_controls(look);
   if (look.view <= View::wipe) {
     label("Thickness");
     ImGui::PushStyleColor(ImGuiCol_SliderGrab, theme::packed(theme::selected));
-    ImGui::SliderInt("##thickness", &look.thickness, 1, max_thickness, "%d px", ImGuiSliderFlags_AlwaysClamp);
+    ImGui::SliderInt("##thickness", &look.thickness, 1, max_thickness, "%d px",
+                     ImGuiSliderFlags_AlwaysClamp);
     ImGui::PopStyleColor();
   }
   if (look.view == View::hysteresis) {
@@ -42,15 +50,18 @@ void draw_detector_section(Settings& settings) {
   section("Detector");
   slider("Blur", settings.blur, max_blur, settings.blur > 0 ? "sigma %.1f" : "off (%.1f)");
   const int gain = aperture_gain(settings.aperture);
-  if (int index = settings.aperture / 2 - 1; segments("Aperture", index, std::array{"3", "5", "7"})) {
+  if (int index = settings.aperture / 2 - 1;
+      segments("Aperture", index, std::array{"3", "5", "7"})) {
     settings.aperture = 2 * index + 3;
     // The thresholds go on meaning the same step in brightness.
     for (double* threshold : {&settings.low, &settings.high}) {
-      *threshold = std::min(std::round(*threshold * aperture_gain(settings.aperture) / gain), max_threshold);
+      *threshold =
+          std::min(std::round(*threshold * aperture_gain(settings.aperture) / gain), max_threshold);
     }
   }
   choose(segments, "Norm", settings.norm, std::array{"L1", "L2"});
-  choose(combo, "Gray", settings.gray, std::array{"BT.601, as OpenCV", "BT.709", "Average", "None: in colour"});
+  choose(combo, "Gray", settings.gray,
+         std::array{"BT.601, as OpenCV", "BT.709", "Average", "None: in colour"});
 }
 
 }  // namespace

@@ -25,7 +25,8 @@ void draw_playback(App& app, const FeedStatus& status) {
   Mailbox& mailbox = app.deck.feed().mailbox();
   action_button(app, "Previous frame", "<##frame", {em(2), 0});
   ImGui::SameLine(0, em(0.15F));
-  action_button(app, "Pause", mailbox.playback().paused ? "Play###pause" : "Pause###pause", {em(4), 0});
+  action_button(app, "Pause", mailbox.playback().paused ? "Play###pause" : "Pause###pause",
+                {em(4), 0});
   ImGui::SameLine(0, em(0.15F));
   action_button(app, "Next frame", ">##frame", {em(2), 0});
   if (status.duration <= 0) return;
@@ -33,7 +34,8 @@ void draw_playback(App& app, const FeedStatus& status) {
   action_check_box(app, "Loop", "Loop");
   double time = app.session.frame().time;
   const std::string position = fmt::format("{} of {}", as_clock(time), as_clock(status.duration));
-  if (slider("Time", time, status.duration, position.c_str(), ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat)) {
+  if (slider("Time", time, status.duration, position.c_str(),
+             ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat)) {
     mailbox.control([=](Playback& playback) { playback.seek = time; });
   }
 }
@@ -45,14 +47,18 @@ void draw_modes(App& app, const CameraMode& current) {
   const CameraInfo* camera = find_camera(app.cameras, app.deck.feed().name());
   for (const CameraMode& mode : camera != nullptr ? camera->modes : std::vector{current}) {
     if (!ImGui::Selectable(to_text(mode).c_str(), mode == current)) continue;
-    app.messages.attempt([&] { app.deck.reopen({{mode.format, mode.size, mode.rate}, app.deck.options().background}); });
+    app.messages.attempt([&] {
+      app.deck.reopen({{mode.format, mode.size, mode.rate}, app.deck.options().background});
+    });
   }
   ImGui::EndCombo();
 }
 
 void draw_flow(const App& app, const FeedStatus& status) {
-  const std::string damaged = status.losses.damaged > 0 ? fmt::format(", {} damaged", status.losses.damaged) : "";
-  wrapped_text(fmt::format("{:.1f} fps, {:.0f} ms to screen, {} dropped{}", status.rate, app.sight.latency_seconds * 1000,
+  const std::string damaged =
+      status.losses.damaged > 0 ? fmt::format(", {} damaged", status.losses.damaged) : "";
+  wrapped_text(fmt::format("{:.1f} fps, {:.0f} ms to screen, {} dropped{}", status.rate,
+                           app.sight.latency_seconds * 1000,
                            status.losses.dropped + status.overtaken, damaged));
 }
 
@@ -61,7 +67,8 @@ void draw_flow(const App& app, const FeedStatus& status) {
 void draw_source_section(App& app) {
   const Session& session = app.session;
   heading(session.frame().image ? title_of(session.name()) : "No picture");
-  if (session.frame().image) text_at_right(fmt::format("{} × {}", session.size().width, session.size().height));
+  if (session.frame().image)
+    text_at_right(fmt::format("{} × {}", session.size().width, session.size().height));
   if (app.deck.count() > 1) draw_browsing(app);
 
   const FeedStatus status = app.deck.feed().mailbox().status();
@@ -69,7 +76,11 @@ void draw_source_section(App& app) {
   if (status.mode) draw_modes(app, *status.mode);
   if (moves(app.deck.feed().kind())) draw_flow(app, status);
   if (app.recording) {
-    action_button(app, "Record", fmt::format("Stop recording, {}###record", as_clock(app.recording->length.seconds())).c_str(), {-1, 0});
+    action_button(
+        app, "Record",
+        fmt::format("Stop recording, {}###record", as_clock(app.recording->length.seconds()))
+            .c_str(),
+        {-1, 0});
   }
   ImGui::Spacing();
 }

@@ -17,7 +17,9 @@ void add_font(const char* file, float pixels) {
   ImFontConfig config;
   config.FontDataOwnedByAtlas = false;
   config.OversampleH = 2;
-  ImGui::GetIO().Fonts->AddFontFromMemoryTTF(const_cast<char*>(data.data()), static_cast<int>(data.size()), pixels, &config, ranges.data());
+  ImGui::GetIO().Fonts->AddFontFromMemoryTTF(const_cast<char*>(data.data()),
+                                             static_cast<int>(data.size()), pixels, &config,
+                                             ranges.data());
 }
 
 void set_colours(ImGuiStyle& style) {
@@ -29,8 +31,10 @@ void set_colours(ImGuiStyle& style) {
   set(panel, {ImGuiCol_WindowBg, ImGuiCol_PopupBg, ImGuiCol_MenuBarBg, ImGuiCol_ScrollbarBg});
   set(well, {ImGuiCol_ChildBg});
   set(control, {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Border, ImGuiCol_Separator});
-  set(hovered, {ImGuiCol_FrameBgHovered, ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered, ImGuiCol_ScrollbarGrab});
-  set(pressed, {ImGuiCol_FrameBgActive, ImGuiCol_ButtonActive, ImGuiCol_HeaderActive, ImGuiCol_ScrollbarGrabHovered, ImGuiCol_ScrollbarGrabActive});
+  set(hovered, {ImGuiCol_FrameBgHovered, ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered,
+                ImGuiCol_ScrollbarGrab});
+  set(pressed, {ImGuiCol_FrameBgActive, ImGuiCol_ButtonActive, ImGuiCol_HeaderActive,
+                ImGuiCol_ScrollbarGrabHovered, ImGuiCol_ScrollbarGrabActive});
   set(accent, {ImGuiCol_CheckMark, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive});
   set(selected, {ImGuiCol_Header, ImGuiCol_TextSelectedBg});
 }
@@ -58,7 +62,8 @@ void apply(float scale, float pixels_per_point) {
 #else
   ImGui::GetIO().FontGlobalScale = 1 / pixels_per_point;
 #endif
-  for (const char* file : {"Inter-Regular.otf", "Inter-SemiBold.otf"}) add_font(file, std::round(font_points * scale * pixels_per_point));
+  for (const char* file : {"Inter-Regular.otf", "Inter-SemiBold.otf"})
+    add_font(file, std::round(font_points * scale * pixels_per_point));
 }
 
 ImFont* bold_font() { return ImGui::GetIO().Fonts->Fonts[1]; }

@@ -20,8 +20,12 @@ inline constexpr Colour warning{255, 140, 120};
 inline constexpr Colour low{64, 200, 255};
 inline constexpr Colour high{255, 196, 84};
 
-inline ImU32 packed(Colour colour, int alpha = 255) { return IM_COL32(colour[0], colour[1], colour[2], alpha); }
-inline ImVec4 vector(Colour colour, int alpha = 255) { return ImGui::ColorConvertU32ToFloat4(packed(colour, alpha)); }
+inline ImU32 packed(Colour colour, int alpha = 255) {
+  return IM_COL32(colour[0], colour[1], colour[2], alpha);
+}
+inline ImVec4 vector(Colour colour, int alpha = 255) {
+  return ImGui::ColorConvertU32ToFloat4(packed(colour, alpha));
+}
 
 /// Sets the colours, and the sizes and fonts for this many points to a point at 100%.
 void apply(float scale, float pixels_per_point);

@@ -65,12 +65,13 @@ class Viewer {
     if (started_) messages_.complain(line);
   }
 
-  bool is_restless() const { return (app_.sight.every_frame && session_.has_results()) || app_.comparison.is_running(); }
+  bool is_restless() const { return app_.sight.every_frame && session_.has_results(); }
 
   /// Returns whether a frame has to be drawn.
   bool wait_for_work() {
     const bool unseen = app_.window.is_minimised() && !app_.sight.every_frame && !app_.recording;
-    if (unseen != std::exchange(unseen_, unseen)) app_.deck.feed().mailbox().control([=](Playback& playback) { playback.unseen = unseen; });
+    if (unseen != std::exchange(unseen_, unseen))
+      app_.deck.feed().mailbox().control([=](Playback& playback) { playback.unseen = unseen; });
     if (!unseen && (frames_due_ > 0 || is_restless())) {
       glfwPollEvents();
     } else {
@@ -81,7 +82,9 @@ class Viewer {
     if (events.any) frames_due_ = frames_to_settle;
     if (unseen) return false;
     const bool has_news = app_.deck.take_news();
-    if (has_news || messages_.expire()) frames_due_ = std::max(frames_due_, has_news && !moves(app_.deck.feed().kind()) ? frames_to_settle : 1);
+    if (has_news || messages_.expire())
+      frames_due_ =
+          std::max(frames_due_, has_news && !moves(app_.deck.feed().kind()) ? frames_to_settle : 1);
     const bool due = frames_due_ > 0 || is_restless();
     frames_due_ = std::max(frames_due_ - 1, 0);
     return due;
@@ -97,11 +100,18 @@ class Viewer {
         if (key == "Enter") confirm_dialog_ = true;
         if (key == "Escape") app_.dialog.cancel();
       } else if (key == "Escape") {
-        if (!std::exchange(app_.sight.help, false) && app_.window.is_full_screen()) app_.window.toggle_full_screen();
-      } else if (const auto action = std::ranges::find(actions(), key, &Action::key); action != actions().end() && !typing) {
+        escape();
+      } else if (const auto action = std::ranges::find(actions(), key, &Action::key);
+                 action != actions().end() && !typing) {
         action->trigger(app_);
       }
     }
+  }
+
+  void escape() {
+    if (std::exchange(app_.sight.help, false)) return;
+    if (app_.comparison.is_shown()) return app_.comparison.close();
+    if (app_.window.is_full_screen()) app_.window.toggle_full_screen();
   }
 
   void take_frame() {
@@ -111,12 +121,14 @@ class Viewer {
       try {
         session_.set_frame(std::move(*frame), feed);
         is_fresh_ = true;
-        glfwSetWindowTitle(app_.window.handle(), fmt::format("{} - edgelight", title_of(feed.name())).c_str());
+        glfwSetWindowTitle(app_.window.handle(),
+                           fmt::format("{} - edgelight", title_of(feed.name())).c_str());
       } catch (const Error& error) {
         feed.mailbox().report(fmt::format("{}: {}", feed.name(), error.what()));
       }
       started_ = true;
-    } else if (!problem.empty() && !session_.frame().image && (launch_.frames || (!started_ && app_.deck.count() == 1))) {
+    } else if (!problem.empty() && !session_.frame().image &&
+               (launch_.frames || (!started_ && app_.deck.count() == 1))) {
       throw Error(problem);
     }
   }
@@ -125,6 +137,7 @@ class Viewer {
     take_frame();
     bool computed = false;
     const auto compute = [&] {
+      if (app_.comparison.is_running()) frames_due_ = frames_to_settle;
       app_.comparison.step(session_);
       computed = session_.update(app_.preset, app_.sight.every_frame);
     };
@@ -140,30 +153,39 @@ class Viewer {
     // Widgets may change the view; what they ask for is computed in the next frame.
     Look look = app_.preset.look;
     const Preset before = app_.preset;
-    const bool had_results = session_.has_results();
     gui_.begin_frame();
     const ImVec2 screen = ImGui::GetIO().DisplaySize;
     const float top = app_.sight.controls ? draw_menu_bar(app_) : 0;
     const float side = app_.sight.controls ? draw_side_panel(app_, top) : 0;
     draw_canvas(app_, {0, top}, {screen.x - side, screen.y});
-    draw_help(app_);
-    app_.dialog.draw();
+    // One sheet at a time.
+    if (app_.dialog.is_open()) {
+      app_.dialog.draw();
+    } else if (app_.sight.help) {
+      draw_help(app_);
+    } else if (app_.comparison.is_shown()) {
+      draw_comparison(app_);
+    }
     if (std::exchange(confirm_dialog_, false) && app_.dialog.is_open()) app_.dialog.confirm();
-    if (app_.preset != before || session_.has_results() != had_results) frames_due_ = frames_to_settle;
+    if (app_.preset != before) frames_due_ = frames_to_settle;
 
     if (app_.sight.original) look.view = View::source;
     if (session_.has_results()) record(look, computed);
     clear_screen();
-    if (session_.has_results()) session_.draw(look, app_.sight.placement, app_.window.pixel_size().height);
+    if (session_.has_results())
+      session_.draw(look, app_.sight.placement, app_.window.pixel_size().height);
     Gui::end_frame();
   }
 
   void record(Look look, bool computed) {
     look.transparent = false;
-    if (!app_.recording || (!computed && look == recorded_look_ && app_.recording->recorder.frames() > 0)) return;
+    if (!app_.recording ||
+        (!computed && look == recorded_look_ && app_.recording->recorder.frames() > 0))
+      return;
     recorded_look_ = look;
     try {
-      app_.recording->recorder.add({share(session_.render(look)), app_.recording->length.seconds()});
+      app_.recording->recorder.add(
+          {share(session_.render(look)), app_.recording->length.seconds()});
     } catch (const std::exception& error) {
       messages_.complain(fmt::format("The recording failed: {}", describe(error)));
       app_.recording.reset();

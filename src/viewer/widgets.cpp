@@ -19,7 +19,9 @@ void wrapped_text(const std::string& words, Colour colour) {
 
 void text_at_right(const std::string& words, Colour colour) {
   ImGui::SameLine();
-  ImGui::SetCursorPosX(ImGui::GetCursorPosX() + std::max(ImGui::GetContentRegionAvail().x - ImGui::CalcTextSize(words.c_str()).x, 0.F));
+  ImGui::SetCursorPosX(
+      ImGui::GetCursorPosX() +
+      std::max(ImGui::GetContentRegionAvail().x - ImGui::CalcTextSize(words.c_str()).x, 0.F));
   text(words, colour);
 }
 
@@ -51,7 +53,8 @@ void tooltip(const std::string& words) {
 
 void legend(Colour colour, const std::string& meaning) {
   const ImVec2 corner = ImGui::GetCursorScreenPos() + ImVec2(0, em(0.22F));
-  ImGui::GetWindowDrawList()->AddRectFilled(corner, corner + ImVec2(em(0.6F), em(0.6F)), theme::packed(colour), em(0.12F));
+  ImGui::GetWindowDrawList()->AddRectFilled(corner, corner + ImVec2(em(0.6F), em(0.6F)),
+                                            theme::packed(colour), em(0.12F));
   ImGui::Dummy({em(0.6F), em(1)});
   ImGui::SameLine(0, em(0.3F));
   text(meaning, theme::muted);
@@ -64,11 +67,13 @@ void label(const char* words) {
   ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x);
 }
 
-bool slider(const char* name, double& value, double maximum, const char* format, ImGuiSliderFlags flags) {
+bool slider(const char* name, double& value, double maximum, const char* format,
+            ImGuiSliderFlags flags) {
   label(name);
   const double minimum = 0;
   ImGui::PushID(name);
-  const bool changed = ImGui::SliderScalar("", ImGuiDataType_Double, &value, &minimum, &maximum, format, flags | ImGuiSliderFlags_AlwaysClamp);
+  const bool changed = ImGui::SliderScalar("", ImGuiDataType_Double, &value, &minimum, &maximum,
+                                           format, flags | ImGuiSliderFlags_AlwaysClamp);
   ImGui::PopID();
   return changed;
 }
@@ -85,11 +90,13 @@ bool segments(const char* name, int& chosen, std::span<const char* const> choice
   label(name);
   const int before = chosen;
   const float gap = em(0.15F);
-  const ImVec2 size((ImGui::GetContentRegionAvail().x + gap) / static_cast<float>(choices.size()) - gap, 0);
+  const ImVec2 size(
+      (ImGui::GetContentRegionAvail().x + gap) / static_cast<float>(choices.size()) - gap, 0);
   ImGui::PushID(name);
   for (int index = 0; const char* choice : choices) {
     if (index > 0) ImGui::SameLine(0, gap);
-    if (index == before ? primary_button(choice, size) : ImGui::Button(choice, size)) chosen = index;
+    if (index == before ? primary_button(choice, size) : ImGui::Button(choice, size))
+      chosen = index;
     ++index;
   }
   ImGui::PopID();
@@ -110,7 +117,8 @@ bool selectable_text(int id, const std::string& words, bool selected) {
   ImGui::PushID(id);
   const bool clicked = ImGui::Selectable("", selected);
   ImGui::PopID();
-  ImGui::GetWindowDrawList()->AddText(corner + ImVec2(em(0.5F), 0), theme::packed(theme::text), words.c_str());
+  ImGui::GetWindowDrawList()->AddText(corner + ImVec2(em(0.5F), 0), theme::packed(theme::text),
+                                      words.c_str());
   return clicked;
 }
 
@@ -135,11 +143,13 @@ void begin_sheet(const char* id, ImVec2 size) {
 
 void plate(const std::string& words, ImVec2 at, ImVec2 anchor, Colour colour, float max_width) {
   const ImVec2 padding(em(0.55F), em(0.25F));
-  const ImVec2 size = ImGui::CalcTextSize(words.c_str(), nullptr, false, max_width) + padding + padding;
+  const ImVec2 size =
+      ImGui::CalcTextSize(words.c_str(), nullptr, false, max_width) + padding + padding;
   const ImVec2 corner(std::round(at.x - size.x * anchor.x), std::round(at.y - size.y * anchor.y));
   ImDrawList& list = *ImGui::GetBackgroundDrawList();
   list.AddRectFilled(corner, corner + size, theme::packed(theme::panel, 235), em(0.3F));
-  list.AddText(ImGui::GetFont(), ImGui::GetFontSize(), corner + padding, theme::packed(colour), words.c_str(), nullptr, max_width);
+  list.AddText(ImGui::GetFont(), ImGui::GetFontSize(), corner + padding, theme::packed(colour),
+               words.c_str(), nullptr, max_width);
 }
 
 }  // namespace edgelight::viewer

@@ -18,7 +18,8 @@ inline ImVec2 operator-(ImVec2 a, ImVec2 b) { return {a.x - b.x, a.y - b.y}; }
 /// Sizes are in lines of text, so that they follow the scale.
 inline float em(float count) { return count * ImGui::GetFontSize(); }
 
-inline constexpr ImGuiWindowFlags fixed_window = ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove;
+inline constexpr ImGuiWindowFlags fixed_window =
+    ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove;
 
 void text(const std::string& words, Colour colour = theme::text);
 void wrapped_text(const std::string& words, Colour colour = theme::muted);
@@ -34,7 +35,8 @@ void legend(Colour colour, const std::string& meaning);
 
 /// Starts a line with a label; the next control fills the rest of it.
 void label(const char* words);
-bool slider(const char* name, double& value, double maximum, const char* format, ImGuiSliderFlags flags = 0);
+bool slider(const char* name, double& value, double maximum, const char* format,
+            ImGuiSliderFlags flags = 0);
 /// Buttons side by side, one of which is chosen.
 bool segments(const char* name, int& chosen, std::span<const char* const> choices);
 bool combo(const char* name, int& chosen, std::span<const char* const> choices);
@@ -43,7 +45,8 @@ bool selectable_text(int id, const std::string& words, bool selected);
 
 /// `widget` is segments or combo.
 template <class Enum, class Widget>
-bool choose(Widget widget, const char* name, Enum& value, std::span<const char* const> choices = names<Enum>) {
+bool choose(Widget widget, const char* name, Enum& value,
+            std::span<const char* const> choices = names<Enum>) {
   int index = static_cast<int>(value);
   const bool changed = widget(name, index, choices);
   value = static_cast<Enum>(index);
@@ -55,6 +58,7 @@ void begin_sheet(const char* id, ImVec2 size);
 
 /// Text on a dark plate, behind all windows. `anchor` says which point of the plate lies at `at`,
 /// from (0, 0) for its top left to (1, 1).
-void plate(const std::string& words, ImVec2 at, ImVec2 anchor, Colour colour = theme::text, float max_width = 0);
+void plate(const std::string& words, ImVec2 at, ImVec2 anchor, Colour colour = theme::text,
+           float max_width = 0);
 
 }  // namespace edgelight::viewer

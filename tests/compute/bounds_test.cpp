@@ -16,15 +16,21 @@ const std::array<Case, 5> corner_cases{{
     {PixelFormat::gray, {1, 1}, {}},
     {PixelFormat::gray, {129, 65}, {.low = 100, .high = 900, .blur = 0}},
     {PixelFormat::rgba, {64, 64}, {.low = 10, .high = 90}},
-    {PixelFormat::bgr, {67, 5}, {.low = 50, .high = 900, .blur = 10, .aperture = 7, .gray = Gray::none}},
-    {PixelFormat::rgb, {515, 3}, {.low = 200, .high = 900, .blur = 2.5, .aperture = 5, .norm = Norm::l2}},
+    {PixelFormat::bgr,
+     {67, 5},
+     {.low = 50, .high = 900, .blur = 10, .aperture = 7, .gray = Gray::none}},
+    {PixelFormat::rgb,
+     {515, 3},
+     {.low = 200, .high = 900, .blur = 2.5, .aperture = 5, .norm = Norm::l2}},
 }};
 
 void run_corner_cases(const Limits& limits) {
   for (const auto& [format, size, settings] : corner_cases) {
-    Pipeline pipeline(shared_queue(), limits);  // A new one, so that no buffer is larger than it has to be.
+    Pipeline pipeline(shared_queue(),
+                      limits);  // A new one, so that no buffer is larger than it has to be.
     const Image image = Cases(1).noise(format, size);
-    EXPECT_TRUE(same(pipeline.run(image.view(), settings), opencv_edges(image.view(), settings))) << settings;
+    EXPECT_TRUE(same(pipeline.run(image.view(), settings), opencv_edges(image.view(), settings)))
+        << settings;
   }
 }
 
@@ -32,7 +38,8 @@ TEST(Bounds, Strips) { run_corner_cases({Traversal::strips, 128, 32768}); }
 
 TEST(Bounds, Rows) {
   const cl::Device& device = shared_queue().device;
-  if ((device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) == 0) GTEST_SKIP() << "rows are for CPUs";
+  if ((device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) == 0)
+    GTEST_SKIP() << "rows are for CPUs";
   run_corner_cases({Traversal::rows, 1, limits_of(device).local_bytes});
 }
 
@@ -40,21 +47,26 @@ TEST(Bounds, Stages) {
   Pipeline pipeline(shared_queue());
   const Image image = Cases(2).noise(PixelFormat::rgb, {9, 4});
   const Settings settings{.aperture = 5, .gray = Gray::none};
-  for (const Stage stage : values_of<Stage>()) EXPECT_EQ(pipeline.run(image.view(), settings, stage).size(), image.size());
+  for (const Stage stage : values_of<Stage>())
+    EXPECT_EQ(pipeline.run(image.view(), settings, stage).size(), image.size());
   EXPECT_EQ(pipeline.histogram(image.view(), settings).bin_width, 12);
-  EXPECT_EQ(pipeline.analyzer().inspect({8, 3}, {0, 0}).smoothed, opencv_blur(image.view(), settings).at<cv::Vec3b>(3, 8)[0]);
+  EXPECT_EQ(pipeline.analyzer().inspect({8, 3}, {0, 0}).smoothed,
+            opencv_blur(image.view(), settings).at<cv::Vec3b>(3, 8)[0]);
 }
 
 TEST(Bounds, Images) {
   const Queue& queue = shared_queue();
   Image image = Cases(3).noise(PixelFormat::rgba, {67, 35});
-  const cl::Image2D source(queue.context, CL_MEM_COPY_HOST_PTR, {CL_RGBA, CL_UNORM_INT8}, 67, 35, 0, image.bytes().data());
+  const cl::Image2D source(queue.context, CL_MEM_COPY_HOST_PTR, {CL_RGBA, CL_UNORM_INT8}, 67, 35, 0,
+                           image.bytes().data());
   const cl::Image2D target(queue.context, CL_MEM_WRITE_ONLY, {CL_R, CL_UNORM_INT8}, 67, 35);
   const Settings settings{.low = 20, .high = 60};
   Pipeline pipeline(queue);
-  pipeline.enqueue({source, PixelFormat::rgba, image.size()}, settings, std::array{Target{Stage::edges, {target, PixelFormat::gray, image.size()}}});
+  pipeline.enqueue({source, PixelFormat::rgba, image.size()}, settings,
+                   std::array{Target{Stage::edges, {target, PixelFormat::gray, image.size()}}});
   Image edges(PixelFormat::gray, image.size());
-  queue.commands.enqueueReadImage(target, CL_TRUE, {0, 0, 0}, {67, 35, 1}, 0, 0, edges.bytes().data());
+  queue.commands.enqueueReadImage(target, CL_TRUE, {0, 0, 0}, {67, 35, 1}, 0, 0,
+                                  edges.bytes().data());
   EXPECT_TRUE(same(edges, opencv_edges(image.view(), settings)));
 }
 

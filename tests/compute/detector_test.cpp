@@ -7,7 +7,8 @@
 namespace edgelight::test {
 namespace {
 
-testing::AssertionResult equals_opencv(Pipeline& pipeline, ImageView image, const Settings& settings) {
+testing::AssertionResult equals_opencv(Pipeline& pipeline, ImageView image,
+                                       const Settings& settings) {
   return same(pipeline.run(image, settings), opencv_edges(image, settings))
          << " of format " << static_cast<int>(image.format()) << " with " << settings;
 }
@@ -21,31 +22,39 @@ Limits limits_for(Traversal traversal) {
 class EachTraversal : public testing::TestWithParam<Traversal> {
  protected:
   void SetUp() override {
-    if (GetParam() == Traversal::rows && limits_of(shared_queue().device).traversal != Traversal::rows) {
+    if (GetParam() == Traversal::rows &&
+        limits_of(shared_queue().device).traversal != Traversal::rows) {
       GTEST_SKIP() << "rows are for CPUs";
     }
   }
   Pipeline pipeline_{shared_queue(), limits_for(GetParam())};
 };
-INSTANTIATE_TEST_SUITE_P(Detector, EachTraversal, testing::Values(Traversal::strips, Traversal::rows),
-                         [](const auto& info) { return info.param == Traversal::rows ? "rows" : "strips"; });
+INSTANTIATE_TEST_SUITE_P(Detector, EachTraversal,
+                         testing::Values(Traversal::strips, Traversal::rows), [](const auto& info) {
+                           return info.param == Traversal::rows ? "rows" : "strips";
+                         });
 
 class EachVariant : public testing::TestWithParam<std::tuple<Traversal, int, Norm, PixelFormat>> {};
-INSTANTIATE_TEST_SUITE_P(Detector, EachVariant,
-                         testing::Combine(testing::Values(Traversal::strips, Traversal::rows), testing::Values(3, 5, 7),
-                                          testing::Values(Norm::l1, Norm::l2),
-                                          testing::Values(PixelFormat::gray, PixelFormat::rgb, PixelFormat::rgba)));
+INSTANTIATE_TEST_SUITE_P(
+    Detector, EachVariant,
+    testing::Combine(testing::Values(Traversal::strips, Traversal::rows), testing::Values(3, 5, 7),
+                     testing::Values(Norm::l1, Norm::l2),
+                     testing::Values(PixelFormat::gray, PixelFormat::rgb, PixelFormat::rgba)));
 
 TEST_P(EachVariant, EqualsOpenCvOnRandomCases) {
   const auto [traversal, aperture, norm, format] = GetParam();
-  if (traversal == Traversal::rows && limits_of(shared_queue().device).traversal != traversal) GTEST_SKIP() << "rows are for CPUs";
+  if (traversal == Traversal::rows && limits_of(shared_queue().device).traversal != traversal)
+    GTEST_SKIP() << "rows are for CPUs";
   Pipeline pipeline(shared_queue(), limits_for(traversal));
   Cases cases(aperture * 100 + static_cast<int>(norm) * 10 + static_cast<int>(format));
   for (int i = 0; i < 80; ++i) {
     const bool reversed = format != PixelFormat::gray && i % 2 == 1;
     const Size size = i == 0 ? Size{1, 1} : Size{cases.side(700), cases.side(200)};
-    const Image image = cases.picture(static_cast<PixelFormat>(static_cast<int>(format) + (reversed ? 1 : 0)), size);
-    ASSERT_TRUE(equals_opencv(pipeline, image.view(), cases.settings({.aperture = aperture, .norm = norm}))) << " in case " << i;
+    const Image image = cases.picture(
+        static_cast<PixelFormat>(static_cast<int>(format) + (reversed ? 1 : 0)), size);
+    ASSERT_TRUE(
+        equals_opencv(pipeline, image.view(), cases.settings({.aperture = aperture, .norm = norm})))
+        << " in case " << i;
   }
 }
 
@@ -53,12 +62,14 @@ TEST_P(EachTraversal, EqualsOpenCvAbove4K) {
   const Image photo = make_scene(Scene::photos, {4099, 2311});
   EXPECT_TRUE(equals_opencv(pipeline_, photo.view(), {}));
   EXPECT_TRUE(equals_opencv(pipeline_, photo.view(), {.low = 0, .high = 1000, .blur = 0}));
-  EXPECT_TRUE(equals_opencv(pipeline_, make_scene(Scene::noise, {4099, 2311}).view(), {.low = 60, .high = 20}));
+  EXPECT_TRUE(equals_opencv(pipeline_, make_scene(Scene::noise, {4099, 2311}).view(),
+                            {.low = 60, .high = 20}));
 }
 
 TEST_P(EachTraversal, FollowsAWeakContourOverAWhole4KFrameOnlyFromAStrongEnd) {
   const Settings sharp{.blur = 0};
-  for (const Scene scene : {Scene::serpent, Scene::serpent_down, Scene::spiral, Scene::maze, Scene::weak_noise}) {
+  for (const Scene scene :
+       {Scene::serpent, Scene::serpent_down, Scene::spiral, Scene::maze, Scene::weak_noise}) {
     SCOPED_TRACE(name_of(scene));
     const Image seeded = make_scene(scene, {3840, 2160});
     EXPECT_TRUE(equals_opencv(pipeline_, seeded.view(), sharp));
@@ -76,24 +87,30 @@ TEST_P(EachTraversal, GivesOneResultInAHundredRuns) {
   const Settings settings{.blur = 0};
   const cv::Mat expected = opencv_edges(image.view(), settings);
   ASSERT_GT(cv::countNonZero(expected), 20'000);
-  for (int run = 0; run < 100; ++run) ASSERT_TRUE(same(pipeline_.run(image.view(), settings), expected));
+  for (int run = 0; run < 100; ++run)
+    ASSERT_TRUE(same(pipeline_.run(image.view(), settings), expected));
 }
 
 TEST_P(EachTraversal, BlursAsOpenCvDoesAtEverySigma) {
   const Image image = Cases(2).noise(PixelFormat::gray, {83, 71});
   for (int step = 1; step <= 500; ++step) {
     const Settings settings{.blur = step / 50.0};
-    ASSERT_TRUE(same(pipeline_.run(image.view(), settings, Stage::blur), opencv_blur(image.view(), settings))) << settings;
+    ASSERT_TRUE(same(pipeline_.run(image.view(), settings, Stage::blur),
+                     opencv_blur(image.view(), settings)))
+        << settings;
   }
 }
 
 TEST(Detector, WorksWithinTightLimits) {
   Cases cases(3);
-  for (const auto& [group_size, local_bytes] : {std::pair(1, 32768), std::pair(24, 32768), std::pair(100, 16384)}) {
-    Pipeline pipeline(shared_queue(), {Traversal::strips, static_cast<std::size_t>(group_size), static_cast<std::size_t>(local_bytes)});
+  for (const auto& [group_size, local_bytes] :
+       {std::pair(1, 32768), std::pair(24, 32768), std::pair(100, 16384)}) {
+    Pipeline pipeline(shared_queue(), {Traversal::strips, static_cast<std::size_t>(group_size),
+                                       static_cast<std::size_t>(local_bytes)});
     for (int i = 0; i < 20; ++i) {
       const Image image = cases.picture(PixelFormat::gray, {cases.side(300), cases.side(200)});
-      ASSERT_TRUE(equals_opencv(pipeline, image.view(), cases.settings({}))) << " in groups of " << group_size;
+      ASSERT_TRUE(equals_opencv(pipeline, image.view(), cases.settings({})))
+          << " in groups of " << group_size;
     }
   }
 }
@@ -102,8 +119,10 @@ TEST(Detector, TakesPaddedRowsAndViewsIntoALargerImage) {
   Cases cases(4);
   for (const PixelFormat format : all_formats) {
     const Image large = cases.noise(format, {301, 203});
-    EXPECT_TRUE(equals_opencv(shared_pipeline(), large.view().crop({37, 11}, {131, 97}), {.low = 20, .high = 60}));
-    const ImageView padded(large.bytes().subspan(1), format, {99, 50}, 99 * channels_of(format) + 7);
+    EXPECT_TRUE(equals_opencv(shared_pipeline(), large.view().crop({37, 11}, {131, 97}),
+                              {.low = 20, .high = 60}));
+    const ImageView padded(large.bytes().subspan(1), format, {99, 50},
+                           99 * channels_of(format) + 7);
     EXPECT_TRUE(equals_opencv(shared_pipeline(), padded, {.low = 20, .high = 60}));
   }
 }
@@ -135,7 +154,9 @@ TEST(Detector, SlidersNeitherCompileNorAllocate) {
 
 TEST(Detector, RefusesSettingsOutOfRange) {
   const Image image = Cases(6).noise(PixelFormat::gray, {4, 4});
-  const auto refusal = [&](const Settings& settings) { return error_of([&] { shared_pipeline().run(image.view(), settings); }); };
+  const auto refusal = [&](const Settings& settings) {
+    return error_of([&] { shared_pipeline().run(image.view(), settings); });
+  };
   EXPECT_EQ(refusal({.blur = 10.5}), "blur must be from 0 to 10, not 10.5");
   EXPECT_EQ(refusal({.aperture = 4}), "aperture must be 3, 5 or 7, not 4");
   EXPECT_EQ(refusal({.low = std::nan("")}), "low must be from 0 to 1000000, not nan");

@@ -1,7 +1,8 @@
+#include <opencv2/imgproc.hpp>
+
 #include <cmath>
 #include <numbers>
 #include <set>
-#include <opencv2/imgproc.hpp>
 
 #include "source/source.hpp"
 #include "support/oracle.hpp"
@@ -39,21 +40,26 @@ TEST(Stages, GrayAndBlurAreRightForEveryFormatAtOddWidths) {
     for (const Gray gray : values_of<Gray>()) {
       const Image image = cases.noise(format, {2 * cases.between(0, 300) + 1, 37});
       const Settings settings{.gray = gray};
-      EXPECT_TRUE(same(shared_pipeline().run(image.view(), settings, Stage::gray), opencv_gray(image.view(), gray)));
-      EXPECT_TRUE(same(shared_pipeline().run(image.view(), settings, Stage::blur), opencv_blur(image.view(), settings)));
+      EXPECT_TRUE(same(shared_pipeline().run(image.view(), settings, Stage::gray),
+                       opencv_gray(image.view(), gray)));
+      EXPECT_TRUE(same(shared_pipeline().run(image.view(), settings, Stage::blur),
+                       opencv_blur(image.view(), settings)));
     }
   }
 }
 
 TEST(Stages, GrayFormulasHoldForAllColours) {
   const Image colours = all_colours();
-  const auto gray = [&](Gray formula) { return shared_pipeline().run(colours.view(), {.gray = formula}, Stage::gray); };
+  const auto gray = [&](Gray formula) {
+    return shared_pipeline().run(colours.view(), {.gray = formula}, Stage::gray);
+  };
   EXPECT_TRUE(same(gray(Gray::bt601), opencv_gray(colours.view(), Gray::bt601)));
   EXPECT_TRUE(same(gray(Gray::average), opencv_gray(colours.view(), Gray::average)));
   const Image bt709 = gray(Gray::bt709);
   double worst = 0;
   for (const std::uint8_t* rgb = colours.bytes().data(); const std::uint8_t value : bt709.bytes()) {
-    worst = std::max(worst, std::abs(value - (0.2126 * rgb[0] + 0.7152 * rgb[1] + 0.0722 * rgb[2])));
+    worst =
+        std::max(worst, std::abs(value - (0.2126 * rgb[0] + 0.7152 * rgb[1] + 0.0722 * rgb[2])));
     rgb += 3;
   }
   EXPECT_LT(worst, 0.51);
@@ -66,7 +72,8 @@ TEST(Stages, LaterStagesAgreeWithOpenCv) {
   cv::Mat magnitude;
   sobel.magnitude.convertTo(magnitude, CV_8U);
   EXPECT_TRUE(same(stage(Stage::magnitude), magnitude));
-  EXPECT_TRUE(same(stage(Stage::thin), magnitude & opencv_edges(photo.view(), {.low = 0, .high = 0})));
+  EXPECT_TRUE(
+      same(stage(Stage::thin), magnitude & opencv_edges(photo.view(), {.low = 0, .high = 0})));
   EXPECT_TRUE(same(stage(Stage::candidates), opencv_edges(photo.view(), {.low = 50, .high = 50})));
   EXPECT_TRUE(same(stage(Stage::strong), opencv_edges(photo.view(), {.low = 150, .high = 150})));
 
@@ -97,7 +104,8 @@ TEST(Stages, InspectorAgreesWithOpenCv) {
     const int y = 100 + x / 3;
     const PixelFacts facts = shared_pipeline().analyzer().inspect({x, y}, integer_thresholds({}));
     const float magnitude = sobel.magnitude(y, x);
-    EXPECT_EQ(std::tuple(facts.dx, facts.dy, facts.magnitude), std::tuple(sobel.dx(y, x), sobel.dy(y, x), magnitude));
+    EXPECT_EQ(std::tuple(facts.dx, facts.dy, facts.magnitude),
+              std::tuple(sobel.dx(y, x), sobel.dy(y, x), magnitude));
     EXPECT_EQ(facts.candidate, magnitude <= 50    ? Candidate::flat
                                : kept(y, x) == 0  ? Candidate::suppressed
                                : magnitude <= 150 ? Candidate::weak

@@ -11,18 +11,24 @@ using testing::HasSubstr;
 
 TEST(Library, FindsTheEdgesOfAViewInHostMemory) {
   const Image photo = make_scene(Scene::photos, {333, 211});
-  EXPECT_TRUE(same(ImageEdges().detect(photo.view(), {.low = 30}), opencv_edges(photo.view(), {.low = 30})));
-  EXPECT_THAT(error_of([] { ImageEdges({.device = "no such thing"}); }), HasSubstr("no OpenCL device matches"));
+  EXPECT_TRUE(same(ImageEdges().detect(photo.view(), {.low = 30}),
+                   opencv_edges(photo.view(), {.low = 30})));
+  EXPECT_THAT(error_of([] { ImageEdges({.device = "no such thing"}); }),
+              HasSubstr("no OpenCL device matches"));
 }
 
-TEST(Library, SaysSoWithoutAGlContext) { EXPECT_EQ(error_of([] { TextureEdges(); }), "no OpenGL context is current on this thread"); }
+TEST(Library, SaysSoWithoutAGlContext) {
+  EXPECT_EQ(error_of([] { TextureEdges(); }), "no OpenGL context is current on this thread");
+}
 
 std::vector<GLint> gl_state() {
   std::vector<GLint> state;
-  for (const GLenum name : {GL_ACTIVE_TEXTURE, GL_TEXTURE_BINDING_2D, GL_PIXEL_PACK_BUFFER_BINDING, GL_PIXEL_UNPACK_BUFFER_BINDING,
-                            GL_READ_FRAMEBUFFER_BINDING, GL_DRAW_FRAMEBUFFER_BINDING, GL_CURRENT_PROGRAM, GL_VERTEX_ARRAY_BINDING,
-                            GL_VIEWPORT, GL_COLOR_WRITEMASK, GL_BLEND, GL_SCISSOR_TEST, GL_RASTERIZER_DISCARD, GL_DITHER,
-                            GL_CULL_FACE, GL_POLYGON_MODE, GL_PACK_ALIGNMENT, GL_UNPACK_ROW_LENGTH, GL_UNPACK_SKIP_ROWS}) {
+  for (const GLenum name :
+       {GL_ACTIVE_TEXTURE, GL_TEXTURE_BINDING_2D, GL_PIXEL_PACK_BUFFER_BINDING,
+        GL_PIXEL_UNPACK_BUFFER_BINDING, GL_READ_FRAMEBUFFER_BINDING, GL_DRAW_FRAMEBUFFER_BINDING,
+        GL_CURRENT_PROGRAM, GL_VERTEX_ARRAY_BINDING, GL_VIEWPORT, GL_COLOR_WRITEMASK, GL_BLEND,
+        GL_SCISSOR_TEST, GL_RASTERIZER_DISCARD, GL_DITHER, GL_CULL_FACE, GL_POLYGON_MODE,
+        GL_PACK_ALIGNMENT, GL_UNPACK_ROW_LENGTH, GL_UNPACK_SKIP_ROWS}) {
     std::array<GLint, 4> values{};
     glGetIntegerv(name, values.data());
     state.insert(state.end(), values.begin(), values.end());
@@ -40,7 +46,8 @@ TEST_P(Textures, GetTheirEdgesInAnyStateAndTheStateIsKept) {
     const gl::Texture target(format, image.size());
     gl::Uploader().upload(image.view(), source);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, 1000);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);  // Incomplete, as OpenGL's default is.
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER,
+                    GL_LINEAR_MIPMAP_LINEAR);  // Incomplete, as OpenGL's default is.
 
     const gl::Buffer buffer;
     const gl::Framebuffer framebuffer;
@@ -57,7 +64,8 @@ TEST_P(Textures, GetTheirEdgesInAnyStateAndTheStateIsKept) {
     glScissor(0, 0, 1, 1);
     glCullFace(GL_FRONT_AND_BACK);
     glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
-    for (const GLenum name : {GL_BLEND, GL_SCISSOR_TEST, GL_RASTERIZER_DISCARD, GL_CULL_FACE}) glEnable(name);
+    for (const GLenum name : {GL_BLEND, GL_SCISSOR_TEST, GL_RASTERIZER_DISCARD, GL_CULL_FACE})
+      glEnable(name);
     glPixelStorei(GL_PACK_ALIGNMENT, 8);
     glPixelStorei(GL_UNPACK_SKIP_ROWS, 5);
 
@@ -67,7 +75,8 @@ TEST_P(Textures, GetTheirEdgesInAnyStateAndTheStateIsKept) {
       TextureEdges edges({"", GetParam()});
       edges.detect(source.id(), target.id(), settings);
       EXPECT_EQ(edges.path(), GetParam());
-      EXPECT_THAT(error_of([&] { edges.detect(source.id(), 9999); }), HasSubstr("9999 is not the name of a texture"));
+      EXPECT_THAT(error_of([&] { edges.detect(source.id(), 9999); }),
+                  HasSubstr("9999 is not the name of a texture"));
     }
     EXPECT_EQ(gl_state(), before);
     EXPECT_EQ(glGetError(), GLenum{GL_NO_ERROR});

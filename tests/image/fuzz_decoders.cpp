@@ -1,5 +1,5 @@
-// A libFuzzer target for the parsers that are this project's own: PNM, PNG's chunks, and the
-// signatures. docs/architecture.md says how to run it.
+// A libFuzzer target for the parsers that are this project's own: PNM, run-length BMP, PNG's
+// chunks, and the signatures. docs/architecture.md says how to run it.
 
 #include "edgelight/error.hpp"
 #include "image/decode.hpp"

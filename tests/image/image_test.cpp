@@ -1,5 +1,4 @@
 #include <gmock/gmock.h>
-
 #include <opencv2/imgcodecs.hpp>
 
 #include "image/convert.hpp"
@@ -28,8 +27,14 @@ TEST(ImageView, RefusesALayoutThatTheBytesCannotHold) {
 
 TEST(ImageView, RefusesACropThatSticksOut) {
   const Image image(PixelFormat::rgb, {10, 10});
-  EXPECT_THAT(error_of([&] { image.view().crop({5, 5}, {6, 1}); }), HasSubstr("does not lie inside"));
-  EXPECT_THAT(error_of([&] { image.view().crop({-1, 0}, {2, 2}); }), HasSubstr("does not lie inside"));
+  EXPECT_THAT(error_of([&] {
+                image.view().crop({5, 5}, {6, 1});
+              }),
+              HasSubstr("does not lie inside"));
+  EXPECT_THAT(error_of([&] {
+                image.view().crop({-1, 0}, {2, 2});
+              }),
+              HasSubstr("does not lie inside"));
   EXPECT_EQ(image.view().crop({5, 9}, {5, 1}).row(0).data(), &image.row(9)[15]);
 }
 
@@ -53,11 +58,13 @@ TEST(Files, EdgeMapsOfAnyDensityAreReadBackByLibpng) {
     // Mean lengths from 1 to beyond the whole picture, for black and for white apart.
     const std::array means{1 << cases.between(0, 18), 1 << cases.between(0, i % 2 == 0 ? 2 : 18)};
     for (std::size_t at = 0, turn = i % 4 / 2; at < map.bytes().size(); turn ^= 1) {
-      const std::size_t length = std::min<std::size_t>(cases.between(1, 2 * means.at(turn)), map.bytes().size() - at);
+      const std::size_t length =
+          std::min<std::size_t>(cases.between(1, 2 * means.at(turn)), map.bytes().size() - at);
       std::ranges::fill(map.bytes().subspan(std::exchange(at, at + length), length), 255 * turn);
     }
     if (i % 10 == 9) map.bytes().back() = 254;
-    ASSERT_TRUE(same(map, cv::imdecode(encode_png(map.view()), cv::IMREAD_UNCHANGED))) << "in case " << i;
+    ASSERT_TRUE(same(map, cv::imdecode(encode_png(map.view()), cv::IMREAD_UNCHANGED)))
+        << "in case " << i;
   }
 }
 
@@ -65,13 +72,16 @@ TEST(Files, EdgeMapsOfAnyDensityAreReadBackByLibpng) {
 TEST(Decoders, GiveAPictureOrAnErrorForMangledFiles) {
   Cases cases(2);
   const auto as_bytes = [](std::string_view text) { return Bytes(text.begin(), text.end()); };
-  const std::array seeds{encode_png(cases.noise(PixelFormat::rgb, {5, 4}).view()), as_bytes("P1\n# c\n3 2\n1 0 1 010"),
-                         as_bytes("P3 2 1 300 1 2 3 4 5 299\n"), as_bytes("P4 9 2\nabcd"), as_bytes("P5 2 2 65535\nabcdefgh")};
+  const std::array seeds{encode_png(cases.noise(PixelFormat::rgb, {5, 4}).view()),
+                         as_bytes("P1\n# c\n3 2\n1 0 1 010"),
+                         as_bytes("P3 2 1 300 1 2 3 4 5 299\n"), as_bytes("P4 9 2\nabcd"),
+                         as_bytes("P5 2 2 65535\nabcdefgh")};
   int refused = 0;
   for (int i = 0; i < 5000; ++i) {
     Bytes file = seeds.at(i % seeds.size());
     const int last = static_cast<int>(file.size()) - 1;
-    file[cases.between(0, last)] = cases.between(0, 1) == 0 ? cases.between('0', '9') : cases.between(0, 255);
+    file[cases.between(0, last)] =
+        cases.between(0, 1) == 0 ? cases.between('0', '9') : cases.between(0, 255);
     if (i % 3 == 0) file.resize(cases.between(0, last));
     try {
       EXPECT_GT(decode_image(file).size().area(), 0U);

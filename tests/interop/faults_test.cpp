@@ -40,10 +40,12 @@ TEST_F(InteropFaults, AutoSharesOnTheDeviceThatDrivesOpenGl) {
 }
 
 TEST_F(InteropFaults, AnErrorAtAnyStepOfTheStartEndsInARightPictureAndOneReason) {
-  for (const Step step : {Step::query, Step::create_context, Step::create_image, Step::acquire, Step::kernel, Step::release}) {
+  for (const Step step : {Step::query, Step::create_context, Step::create_image, Step::acquire,
+                          Step::kernel, Step::release}) {
     for (const int error : errors) {
       imitation()->faults = {step, error};
-      const std::string reason = step == Step::query ? "no OpenCL device shares" : fmt::format("error {}", error);
+      const std::string reason =
+          step == Step::query ? "no OpenCL device shares" : fmt::format("error {}", error);
       Bridge bridge({}, noting());
       EXPECT_TRUE(gives_right_edges(bridge, photo_));
       bridge.choose(Path::automatic);
@@ -58,7 +60,8 @@ TEST_F(InteropFaults, AnErrorInMidRunEndsInARightPictureAndAReason) {
     for (const int error : errors) {
       imitation()->faults = {};
       Bridge bridge({}, noting());
-      ASSERT_TRUE(gives_right_edges(bridge, share(make_scene(Scene::photos, {step == Step::create_image ? 100 : 333, 211}))));
+      ASSERT_TRUE(gives_right_edges(
+          bridge, share(make_scene(Scene::photos, {step == Step::create_image ? 100 : 333, 211}))));
       imitation()->faults = {step, error};
       EXPECT_TRUE(gives_right_edges(bridge, photo_, {.low = 10}));
       EXPECT_NE(bridge.route().path(), Path::share);
@@ -71,11 +74,13 @@ TEST_F(InteropFaults, ANamedPathThatFailsInMidRunIsAnError) {
   Bridge bridge({"", Path::share});
   bridge.set_source(photo_);
   imitation()->faults = {Step::acquire, -9999};
-  EXPECT_EQ(error_of([&] { bridge.run({}); }), "the share path failed: clEnqueueAcquireGLObjects failed with OpenCL error -9999");
+  EXPECT_EQ(error_of([&] { bridge.run({}); }),
+            "the share path failed: clEnqueueAcquireGLObjects failed with OpenCL error -9999");
 }
 
 TEST_F(InteropFaults, ScrambledPixelsAreFoundOutEvenIfTheyComeBackInOrder) {
-  for (const auto& [in, out] : {std::pair(true, false), std::pair(false, true), std::pair(true, true)}) {
+  for (const auto& [in, out] :
+       {std::pair(true, false), std::pair(false, true), std::pair(true, true)}) {
     imitation()->faults = {.scrambles_in = in, .scrambles_out = out};
     Bridge bridge({}, noting());
     EXPECT_TRUE(gives_right_edges(bridge, photo_));
@@ -88,7 +93,8 @@ TEST_F(InteropFaults, SharingGoesOnWithBgraImagesOrWithoutR8) {
     imitation()->faults = {.stores_bgra = bgra, .refuses_r8 = !bgra};
     Bridge bridge({"", Path::share});
     EXPECT_TRUE(gives_right_edges(bridge, photo_));
-    EXPECT_TRUE(gives_right_edges(bridge, share(make_scene(Scene::serpent, {200, 100})), {.blur = 0}));
+    EXPECT_TRUE(
+        gives_right_edges(bridge, share(make_scene(Scene::serpent, {200, 100})), {.blur = 0}));
   }
 }
 
@@ -102,7 +108,9 @@ TEST_F(InteropFaults, AForcedCopyPathMakesNoSharingCall) {
 
 TEST_F(InteropFaults, TheLayerItselfObjectsToEachBrokenRule) {
   const std::unique_ptr<Transport> transport = make_share(all_devices());
-  const auto make_link = [&] { return transport->make_link(PixelFormat::rgba, {8, 8}, Access::kernels_read); };
+  const auto make_link = [&] {
+    return transport->make_link(PixelFormat::rgba, {8, 8}, Access::kernels_read);
+  };
   std::unique_ptr<Link> link = make_link();
   Pipeline pipeline(transport->queue());
   const Target target{Stage::source, Surface(transport->queue(), PixelFormat::rgba, {8, 8})};
@@ -113,12 +121,15 @@ TEST_F(InteropFaults, TheLayerItselfObjectsToEachBrokenRule) {
   EXPECT_THROW(transport->hand_over({*link, {}, {}}), cl::Error);
 
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
-  EXPECT_THROW(cl::ImageGL(transport->queue().context, CL_MEM_READ_ONLY, GL_TEXTURE_2D, 0, link->texture.id()), cl::Error);
+  EXPECT_THROW(cl::ImageGL(transport->queue().context, CL_MEM_READ_ONLY, GL_TEXTURE_2D, 0,
+                           link->texture.id()),
+               cl::Error);
 
   std::optional outlives_its_texture = make_link()->surface;
   outlives_its_texture.reset();
   EXPECT_THAT(std::exchange(imitation()->violations, {}),
-              ElementsAre("used without acquire", "resized while shared", "incomplete texture", "OpenGL was torn down first"));
+              ElementsAre("used without acquire", "resized while shared", "incomplete texture",
+                          "OpenGL was torn down first"));
 }
 
 }  // namespace

@@ -18,9 +18,12 @@ INSTANTIATE_TEST_SUITE_P(Interop, Paths, testing::ValuesIn(real_paths), path_nam
 TEST_P(Paths, GiveOpenCvsEdgesForEveryFormat) {
   Cases cases(1);
   for (int i = 0; i < 40; ++i) {
-    const Image large = cases.picture(all_formats.at(i % all_formats.size()), {cases.side(600) + 3, cases.side(300) + 1});
+    const Image large = cases.picture(all_formats.at(i % all_formats.size()),
+                                      {cases.side(600) + 3, cases.side(300) + 1});
     const Size size{large.size().width - 3, large.size().height - 1};
-    ASSERT_TRUE(gives_right_edges(bridge(), std::make_shared<ImageView>(large.view().crop({2, 1}, size)), cases.settings({}))) << " in case " << i;
+    ASSERT_TRUE(gives_right_edges(
+        bridge(), std::make_shared<ImageView>(large.view().crop({2, 1}, size)), cases.settings({})))
+        << " in case " << i;
   }
   EXPECT_TRUE(gives_right_edges(bridge(), share(make_scene(Scene::photos, {3841, 2161}))));
 }
@@ -32,7 +35,9 @@ TEST_P(Paths, CarryEveryStageInOneHandOver) {
     bridge().set_source(photo);
     bridge().run({{.gray = gray}, {stages.begin(), stages.end()}});
     for (const Stage stage : stages) {
-      EXPECT_TRUE(same_pixels(bridge().route().result(stage).read().view(), shared_pipeline().run(*photo, {.gray = gray}, stage).view())) << name_of(stage);
+      EXPECT_TRUE(same_pixels(bridge().route().result(stage).read().view(),
+                              shared_pipeline().run(*photo, {.gray = gray}, stage).view()))
+          << name_of(stage);
     }
   }
 }
@@ -49,7 +54,8 @@ TEST_P(Paths, ReadPureRedAsRedAndBytesAsUnsigned) {
   bridge().set_source(std::make_shared<ImageView>(bgr, PixelFormat::bgr, Size{2, 1}));
   bridge().run({{}, {Stage::source}});
   const Image seen = bridge().route().result(Stage::source).read();
-  EXPECT_THAT(Bytes(seen.bytes().begin(), seen.bytes().end()), testing::ElementsAre(255, 0, 0, 255, 254, 200, 128, 255));
+  EXPECT_THAT(Bytes(seen.bytes().begin(), seen.bytes().end()),
+              testing::ElementsAre(255, 0, 0, 255, 254, 200, 128, 255));
 }
 
 // The host never waits between frames, and a draw keeps OpenGL busy, so any missing sync shows.
@@ -91,15 +97,18 @@ struct Usage {
 
 Usage usage_now() {
   std::ptrdiff_t gl_objects = 0;
-  for (GLuint id = 1; id < 20'000; ++id) gl_objects += glIsTexture(id) + glIsBuffer(id) + glIsFramebuffer(id);
+  for (GLuint id = 1; id < 20'000; ++id)
+    gl_objects += glIsTexture(id) + glIsBuffer(id) + glIsFramebuffer(id);
   malloc_trim(0);
   double pages = 0;
   std::ifstream("/proc/self/statm") >> pages >> pages;
   constexpr GLenum free_kilobytes_nvx = 0x9049;  // Stays 0 on drivers that do not tell.
   const double free_on_gpu = gl::integer(free_kilobytes_nvx) / 1e3;
   gl::clear_errors();
-  return {{gl_objects, std::distance(fs::directory_iterator("/proc/self/fd"), {}), imitation() != nullptr ? imitation()->live_memories : 0},
-          pages * getpagesize() / 1e6, -free_on_gpu};
+  return {{gl_objects, std::distance(fs::directory_iterator("/proc/self/fd"), {}),
+           imitation() != nullptr ? imitation()->live_memories : 0},
+          pages * getpagesize() / 1e6,
+          -free_on_gpu};
 }
 
 using InteropSwitching = GlTest;
@@ -107,12 +116,15 @@ using InteropSwitching = GlTest;
 TEST_F(InteropSwitching, FiveHundredSwitchesOfSizeAndPathLeakNothing) {
   Bridge bridge({});
   std::vector<Path> working;
-  std::ranges::copy_if(real_paths, std::back_inserter(working), [&](Path path) { return bridge.obstacle(path).empty(); });
+  std::ranges::copy_if(real_paths, std::back_inserter(working),
+                       [&](Path path) { return bridge.obstacle(path).empty(); });
   Cases cases(2);
   const auto switch_about = [&](int times) {
     for (int i = 0; i < times; ++i) {
       bridge.choose(working.at(cases.between(0, static_cast<int>(working.size()) - 1)));
-      ASSERT_TRUE(gives_right_edges(bridge, share(cases.noise(PixelFormat::rgba, {cases.between(300, 500), cases.between(200, 300)}))));
+      ASSERT_TRUE(gives_right_edges(
+          bridge, share(cases.noise(PixelFormat::rgba,
+                                    {cases.between(300, 500), cases.between(200, 300)}))));
     }
     // The same state to measure in, with every path's buffers at their largest.
     for (const Path path : working) {
@@ -136,7 +148,10 @@ TEST_F(InteropSwitching, APictureTooLargeForOpenGlIsRefusedAndTheLastOneStays) {
   Bridge bridge({});
   const SharedImage photo = share(make_scene(Scene::photos, {200, 100}));
   bridge.set_source(photo);
-  EXPECT_THAT(error_of([&] { bridge.set_source(share(Image(PixelFormat::gray, {100'000, 1}))); }), testing::HasSubstr("past this OpenGL driver's limit"));
+  EXPECT_THAT(error_of([&] {
+                bridge.set_source(share(Image(PixelFormat::gray, {100'000, 1})));
+              }),
+              testing::HasSubstr("past this OpenGL driver's limit"));
   bridge.run({});
   EXPECT_TRUE(same(bridge.route().result(Stage::edges).read(), opencv_edges(*photo, {})));
 }

@@ -80,7 +80,8 @@ cl_context_properties property(const cl_context_properties* list, cl_context_pro
 cl_device_id gl_device(const cl_context_properties* list) {
   std::array<cl_device_id, 8> devices{};
   cl_uint count = 0;
-  driver->clGetDeviceIDs(std::bit_cast<cl_platform_id>(property(list, CL_CONTEXT_PLATFORM)), CL_DEVICE_TYPE_ALL, devices.size(), devices.data(), &count);
+  driver->clGetDeviceIDs(std::bit_cast<cl_platform_id>(property(list, CL_CONTEXT_PLATFORM)),
+                         CL_DEVICE_TYPE_ALL, devices.size(), devices.data(), &count);
   return devices.at(count - 1);
 }
 
@@ -137,46 +138,62 @@ cl_mem counted(cl_mem memory) {
   return memory;
 }
 
-cl_int get_gl_context_info(const cl_context_properties* list, cl_gl_context_info /*name*/, size_t /*size*/, void* value, size_t* /*written*/) {
+cl_int get_gl_context_info(const cl_context_properties* list, cl_gl_context_info /*name*/,
+                           size_t /*size*/, void* value, size_t* /*written*/) {
   if (const cl_int error = injected(Step::query)) return error;
-  if (!names_current_context(list)) return violation("wrong GL context", CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR);
+  if (!names_current_context(list))
+    return violation("wrong GL context", CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR);
   *static_cast<cl_device_id*>(value) = gl_device(list);
   return CL_SUCCESS;
 }
 
 void* extension_address(cl_platform_id platform, const char* name) {
-  if (std::strcmp(name, "clGetGLContextInfoKHR") == 0) return reinterpret_cast<void*>(get_gl_context_info);
+  if (std::strcmp(name, "clGetGLContextInfoKHR") == 0)
+    return reinterpret_cast<void*>(get_gl_context_info);
   return driver->clGetExtensionFunctionAddressForPlatform(platform, name);
 }
 
-cl_context create_context(const cl_context_properties* list, cl_uint count, const cl_device_id* devices,
-                          void (*notify)(const char*, const void*, size_t, void*), void* user, cl_int* status) {
+cl_context create_context(const cl_context_properties* list, cl_uint count,
+                          const cl_device_id* devices,
+                          void (*notify)(const char*, const void*, size_t, void*), void* user,
+                          cl_int* status) {
   const bool shares = property(list, CL_GL_CONTEXT_KHR) != 0;
   if (shares) {
     if (const cl_int error = injected(Step::create_context)) return refuse(error, status);
-    if (!names_current_context(list) || devices[0] != gl_device(list)) return refuse(violation("wrong device", CL_INVALID_DEVICE), status);
+    if (!names_current_context(list) || devices[0] != gl_device(list))
+      return refuse(violation("wrong device", CL_INVALID_DEVICE), status);
   }
-  const std::array<cl_context_properties, 3> plain{CL_CONTEXT_PLATFORM, property(list, CL_CONTEXT_PLATFORM), 0};
-  cl_context context = driver->clCreateContext(shares ? plain.data() : list, count, devices, notify, user, status);
+  const std::array<cl_context_properties, 3> plain{CL_CONTEXT_PLATFORM,
+                                                   property(list, CL_CONTEXT_PLATFORM), 0};
+  cl_context context =
+      driver->clCreateContext(shares ? plain.data() : list, count, devices, notify, user, status);
   sharing_contexts.erase(context);
   if (shares) sharing_contexts.insert(context);
   return context;
 }
 
-cl_mem create_from_texture(cl_context context, cl_mem_flags flags, cl_GLenum /*target*/, cl_GLint /*level*/, cl_GLuint texture, cl_int* status) {
+cl_mem create_from_texture(cl_context context, cl_mem_flags flags, cl_GLenum /*target*/,
+                           cl_GLint /*level*/, cl_GLuint texture, cl_int* status) {
   if (const cl_int error = injected(Step::create_image)) return refuse(error, status);
-  if (!sharing_contexts.contains(context)) return refuse(violation("context does not share", CL_INVALID_CONTEXT), status);
-  if (!is_complete(texture)) return refuse(violation("incomplete texture", CL_INVALID_GL_OBJECT), status);
+  if (!sharing_contexts.contains(context))
+    return refuse(violation("context does not share", CL_INVALID_CONTEXT), status);
+  if (!is_complete(texture))
+    return refuse(violation("incomplete texture", CL_INVALID_GL_OBJECT), status);
   const Shape shape = shape_of(texture);
-  if (shape.format != GL_RGBA8 && (shape.format != GL_R8 || state.faults.refuses_r8)) return refuse(CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, status);
+  if (shape.format != GL_RGBA8 && (shape.format != GL_R8 || state.faults.refuses_r8))
+    return refuse(CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, status);
 
   const bool is_bgra = state.faults.stores_bgra && shape.format == GL_RGBA8;
-  const cl_image_format format{static_cast<cl_channel_order>(shape.format == GL_R8 ? CL_R : is_bgra ? CL_BGRA : CL_RGBA), CL_UNORM_INT8};
+  const cl_image_format format{static_cast<cl_channel_order>(shape.format == GL_R8 ? CL_R
+                                                             : is_bgra             ? CL_BGRA
+                                                                                   : CL_RGBA),
+                               CL_UNORM_INT8};
   cl_image_desc description{};
   description.image_type = CL_MEM_OBJECT_IMAGE2D;
   description.image_width = shape.width;
   description.image_height = shape.height;
-  cl_mem image = counted(driver->clCreateImage(context, flags, &format, &description, nullptr, status));
+  cl_mem image =
+      counted(driver->clCreateImage(context, flags, &format, &description, nullptr, status));
   if (image != nullptr) shared[image] = {texture, shape, flags, is_bgra, current_gl_context()};
   return image;
 }
@@ -188,28 +205,36 @@ cl_int copy(cl_command_queue queue, cl_mem image, const Shared& link, bool to_op
   const GLenum layout = format == GL_R8 ? GL_RED : link.is_bgra ? GL_BGRA : GL_RGBA;
   std::vector<char> bytes(region[0] * region[1] * link.shape.channels());
   // The two ways undo each other.
-  const auto scramble = [&] { std::swap_ranges(bytes.begin(), bytes.begin() + width, bytes.end() - width); };
+  const auto scramble = [&] {
+    std::swap_ranges(bytes.begin(), bytes.begin() + width, bytes.end() - width);
+  };
   const Bound bound(link.texture);
   if (to_opencl) {
     glGetTexImage(GL_TEXTURE_2D, 0, layout, GL_UNSIGNED_BYTE, bytes.data());
     if (state.faults.scrambles_in) scramble();
-    return driver->clEnqueueWriteImage(queue, image, CL_TRUE, origin.data(), region.data(), 0, 0, bytes.data(), 0, nullptr, nullptr);
+    return driver->clEnqueueWriteImage(queue, image, CL_TRUE, origin.data(), region.data(), 0, 0,
+                                       bytes.data(), 0, nullptr, nullptr);
   }
-  const cl_int status = driver->clEnqueueReadImage(queue, image, CL_TRUE, origin.data(), region.data(), 0, 0, bytes.data(), 0, nullptr, nullptr);
+  const cl_int status = driver->clEnqueueReadImage(
+      queue, image, CL_TRUE, origin.data(), region.data(), 0, 0, bytes.data(), 0, nullptr, nullptr);
   if (state.faults.scrambles_out) scramble();
-  if (link.flags != CL_MEM_READ_ONLY) glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, width, height, layout, GL_UNSIGNED_BYTE, bytes.data());
+  if (link.flags != CL_MEM_READ_ONLY)
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, width, height, layout, GL_UNSIGNED_BYTE, bytes.data());
   return status;
 }
 
 template <bool Acquires>
-cl_int pass_objects(cl_command_queue queue, cl_uint count, const cl_mem* images, cl_uint /*waits*/, const cl_event* /*list*/, cl_event* /*event*/) {
+cl_int pass_objects(cl_command_queue queue, cl_uint count, const cl_mem* images, cl_uint /*waits*/,
+                    const cl_event* /*list*/, cl_event* /*event*/) {
   const cl_int error = injected(Acquires ? Step::acquire : Step::release);
   if (Acquires && error != CL_SUCCESS) return error;
   for (cl_mem image : std::span(images, count)) {
     if (!shared.contains(image)) return violation("not a shared image", CL_INVALID_GL_OBJECT);
     Shared& link = shared[image];
-    if (link.acquired == Acquires) return violation("acquired or released twice", CL_INVALID_OPERATION);
-    if (!is_complete(link.texture) || shape_of(link.texture) != link.shape) return violation("resized while shared", CL_INVALID_GL_OBJECT);
+    if (link.acquired == Acquires)
+      return violation("acquired or released twice", CL_INVALID_OPERATION);
+    if (!is_complete(link.texture) || shape_of(link.texture) != link.shape)
+      return violation("resized while shared", CL_INVALID_GL_OBJECT);
     link.acquired = Acquires;
     if (error != CL_SUCCESS) continue;
     if (const cl_int status = copy(queue, image, link, Acquires)) return status;
@@ -225,13 +250,16 @@ cl_int set_argument(cl_kernel kernel, cl_uint index, size_t size, const void* va
   return driver->clSetKernelArg(kernel, index, size, value);
 }
 
-cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t* offset, const size_t* global,
-              const size_t* local, cl_uint waits, const cl_event* list, cl_event* event) {
+cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t* offset,
+              const size_t* global, const size_t* local, cl_uint waits, const cl_event* list,
+              cl_event* event) {
   for (const auto& [index, image] : shared_arguments[kernel]) {
-    if (!shared.contains(image) || !shared[image].acquired) return violation("used without acquire", CL_INVALID_OPERATION);
+    if (!shared.contains(image) || !shared[image].acquired)
+      return violation("used without acquire", CL_INVALID_OPERATION);
     if (const cl_int error = injected(Step::kernel)) return error;
   }
-  return driver->clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, waits, list, event);
+  return driver->clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, waits,
+                                        list, event);
 }
 
 cl_kernel create_kernel(cl_program program, const char* name, cl_int* status) {
@@ -240,7 +268,8 @@ cl_kernel create_kernel(cl_program program, const char* name, cl_int* status) {
   return kernel;
 }
 
-cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size, void* host, cl_int* status) {
+cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size, void* host,
+                     cl_int* status) {
   return counted(driver->clCreateBuffer(context, flags, size, host, status));
 }
 
@@ -255,7 +284,8 @@ cl_int release_memory(cl_mem memory) {
     counted(nullptr);
     if (const auto last = shared.extract(memory)) {
       const Shared& link = last.mapped();
-      if (link.gl_context != current_gl_context() || glIsTexture(link.texture) == GL_FALSE) violation("OpenGL was torn down first", 0);
+      if (link.gl_context != current_gl_context() || glIsTexture(link.texture) == GL_FALSE)
+        violation("OpenGL was torn down first", 0);
       if (link.acquired) violation("destroyed while acquired", 0);
     }
   }
@@ -272,7 +302,8 @@ cl_int clGetLayerInfo(cl_layer_info name, size_t /*size*/, void* value, size_t* 
   return CL_SUCCESS;
 }
 
-cl_int clInitLayer(cl_uint /*entries*/, const cl_icd_dispatch* next, cl_uint* own_entries, const cl_icd_dispatch** own_dispatch) {
+cl_int clInitLayer(cl_uint /*entries*/, const cl_icd_dispatch* next, cl_uint* own_entries,
+                   const cl_icd_dispatch** own_dispatch) {
   driver = next;
   own.clGetGLContextInfoKHR = get_gl_context_info;
   own.clGetExtensionFunctionAddressForPlatform = extension_address;

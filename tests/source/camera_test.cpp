@@ -1,9 +1,9 @@
 // The capture logic, on generated streams in place of a driver.
 
 #include <gmock/gmock.h>
+#include <opencv2/imgcodecs.hpp>
 
 #include <atomic>
-#include <opencv2/imgcodecs.hpp>
 #include <thread>
 
 #include "base/fail.hpp"
@@ -24,7 +24,8 @@ using testing::HasSubstr;
 /// Gives its frames, and is then unplugged.
 class FakeCapture : public Capture {
  public:
-  FakeCapture(CaptureFormat format, std::vector<Bytes> frames) : format_(format), frames_(std::move(frames)) {}
+  FakeCapture(CaptureFormat format, std::vector<Bytes> frames)
+      : format_(format), frames_(std::move(frames)) {}
   CaptureFormat format() const override { return format_; }
   std::optional<RawFrame> grab(std::chrono::milliseconds /*patience*/) override {
     // An empty frame stands for one that the driver dropped.
@@ -41,7 +42,8 @@ class FakeCapture : public Capture {
 };
 
 std::unique_ptr<CameraReader> camera_of(const CaptureFormat& format, std::vector<Bytes> frames) {
-  return std::make_unique<CameraReader>("camera", std::make_unique<FakeCapture>(format, std::move(frames)));
+  return std::make_unique<CameraReader>("camera",
+                                        std::make_unique<FakeCapture>(format, std::move(frames)));
 }
 
 Bytes jpeg_of(const Image& image) {
@@ -59,8 +61,9 @@ Bytes without_huffman_tables(Bytes file) {
 }
 
 TEST(CameraModes, TheDefaultIsTheLargestUpTo1080pThatReaches30Fps) {
-  const std::vector<CameraMode> webcam{{yuyv, {640, 480}, 30},    {yuyv, {1920, 1080}, 5},      {mjpeg, {640, 480}, 30},
-                                       {mjpeg, {1920, 1080}, 60}, {mjpeg, {1920, 1080}, 29.97}, {mjpeg, {3840, 2160}, 30}};
+  const std::vector<CameraMode> webcam{{yuyv, {640, 480}, 30},       {yuyv, {1920, 1080}, 5},
+                                       {mjpeg, {640, 480}, 30},      {mjpeg, {1920, 1080}, 60},
+                                       {mjpeg, {1920, 1080}, 29.97}, {mjpeg, {3840, 2160}, 30}};
   EXPECT_EQ(choose_mode(webcam, {}), webcam[4]);
   EXPECT_EQ(choose_mode(webcam, {{}, Size{640, 480}, {}}), webcam[0]);
   EXPECT_EQ(choose_mode(webcam, {yuyv, {}, {}}), webcam[0]);
@@ -74,7 +77,8 @@ TEST(Camera, ReadsMjpegWithAndWithoutHuffmanTablesAsOpenCvDoes) {
   const Bytes bare = without_huffman_tables(whole);
   ASSERT_LT(bare.size() + 400, whole.size());
   const cv::Mat bgr_pixels = cv::imdecode(whole, cv::IMREAD_COLOR);
-  const ImageView expected({bgr_pixels.datastart, bgr_pixels.dataend}, PixelFormat::bgr, {320, 240});
+  const ImageView expected({bgr_pixels.datastart, bgr_pixels.dataend}, PixelFormat::bgr,
+                           {320, 240});
   const auto camera = camera_of({{mjpeg, {320, 240}, 30}}, {whole, bare});
   EXPECT_TRUE(same_pixels(*camera->next({}).value().image, expected));
   EXPECT_TRUE(same_pixels(*camera->next({}).value().image, expected));
@@ -83,7 +87,8 @@ TEST(Camera, ReadsMjpegWithAndWithoutHuffmanTablesAsOpenCvDoes) {
 TEST(Camera, CountsDamagedAndDroppedFramesAndPassesThemOver) {
   const Bytes good = jpeg_of(make_scene(Scene::photos, {320, 240}));
   const Bytes torn(good.begin(), good.begin() + 3000);
-  const auto camera = camera_of({{mjpeg, {320, 240}, 30}}, {good, torn, {}, {}, Bytes(500, 7), good});
+  const auto camera =
+      camera_of({{mjpeg, {320, 240}, 30}}, {good, torn, {}, {}, Bytes(500, 7), good});
   const SharedImage first = camera->next({}).value().image;
   EXPECT_TRUE(same_pixels(*camera->next({}).value().image, *first));
   EXPECT_EQ(camera->losses().damaged, 2);
@@ -94,7 +99,8 @@ TEST(Camera, CountsDamagedAndDroppedFramesAndPassesThemOver) {
 class RawCamera : public testing::Test {
  protected:
   void SetUp() override {
-    if (const std::string lack = error_of(require_video); lack.find("FFmpeg") != std::string::npos) GTEST_SKIP() << lack;
+    if (const std::string lack = error_of(require_video); lack.find("FFmpeg") != std::string::npos)
+      GTEST_SKIP() << lack;
   }
 };
 
@@ -108,13 +114,17 @@ TEST_F(RawCamera, ExpandsLimitedRangeAndSkipsThePaddingOfRows) {
       Bytes frame(stride * size.height * 2, 128);
       for (std::size_t at = 0; at < stride * size.height; at += step) {
         const std::size_t x = at % stride / step;
-        frame[at] = x >= size.width ? 77 : x < 17 ? (full_range ? 0 : 16) : (full_range ? 255 : 235);
+        frame[at] = x >= size.width ? 77
+                    : x < 17        ? (full_range ? 0 : 16)
+                                    : (full_range ? 255 : 235);
       }
-      const auto camera = camera_of({{format, size, 30}, stride, full_range}, {Bytes(stride, 1), frame});
+      const auto camera =
+          camera_of({{format, size, 30}, stride, full_range}, {Bytes(stride, 1), frame});
       const Image image = converted(*camera->next({}).value().image, PixelFormat::rgba);
       cv::Mat expected(size.height, size.width, CV_8UC4, cv::Scalar::all(255));
       expected.colRange(0, 17) = cv::Scalar(0, 0, 0, 255);
-      EXPECT_LE(cv::norm(as_mat(image.view()), expected, cv::NORM_INF), 2) << name_of(format) << ' ' << full_range;
+      EXPECT_LE(cv::norm(as_mat(image.view()), expected, cv::NORM_INF), 2)
+          << name_of(format) << ' ' << full_range;
       EXPECT_EQ(camera->losses().damaged, 1);
     }
   }
@@ -125,13 +135,16 @@ TEST(CameraFeed, KeepsOnlyTheNewestFrameAndResumesAfterUnplugging) {
   const auto open = [&] {
     if (plugged_in.exchange(0) == 0) fail("camera: the camera is unplugged");
     std::vector<Bytes> frames;
-    for (int width = 1; width <= 20; ++width) frames.push_back(jpeg_of(make_scene(Scene::noise, {width, 8})));
+    for (int width = 1; width <= 20; ++width)
+      frames.push_back(jpeg_of(make_scene(Scene::noise, {width, 8})));
     return camera_of({{mjpeg, {20, 8}, 30}}, frames);
   };
   Mailbox mailbox([] {});
-  const std::jthread thread([&](const std::stop_token& stop) { keep_capturing(open, mailbox, stop); });
+  const std::jthread thread(
+      [&](const std::stop_token& stop) { keep_capturing(open, mailbox, stop); });
 
-  ASSERT_TRUE(eventually([&] { return mailbox.status().problem == "camera: the camera is unplugged"; }));
+  ASSERT_TRUE(
+      eventually([&] { return mailbox.status().problem == "camera: the camera is unplugged"; }));
   EXPECT_EQ(mailbox.take().value().image->size().width, 20);
   EXPECT_EQ(mailbox.status().overtaken, 19);
   EXPECT_FALSE(mailbox.take());

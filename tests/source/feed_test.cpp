@@ -22,7 +22,9 @@ Image flat(int value) {
 /// The shade of the next frame that comes.
 int next_shade(Feed& feed) {
   std::optional<Frame> frame;
-  return eventually([&] { return (frame = feed.mailbox().take()).has_value(); }) ? frame.value().image->row(0)[0] : -1;
+  return eventually([&] { return (frame = feed.mailbox().take()).has_value(); })
+             ? frame.value().image->row(0)[0]
+             : -1;
 }
 
 TEST(Feed, ReloadsAFileWhenItChangesAndSaysWhenItIsBad) {
@@ -32,7 +34,8 @@ TEST(Feed, ReloadsAFileWhenItChangesAndSaysWhenItIsBad) {
   Feed feed(file, kind_of(file), {}, [] {});
   EXPECT_EQ(next_shade(feed), 1);
   write_file(file, "", IfExists::replace);
-  EXPECT_TRUE(eventually([&] { return feed.mailbox().status().problem == file.string() + ": the file is empty"; }));
+  EXPECT_TRUE(eventually(
+      [&] { return feed.mailbox().status().problem == file.string() + ": the file is empty"; }));
   save_image(flat(2).view(), file, IfExists::replace);
   EXPECT_EQ(next_shade(feed), 2);
   EXPECT_EQ(feed.mailbox().status().problem, "");
@@ -42,13 +45,15 @@ TEST(Feed, ReloadsAFileWhenItChangesAndSaysWhenItIsBad) {
 class Playing : public testing::Test {
  protected:
   void SetUp() override {
-    if (const std::string lack = error_of(require_video); lack.find("FFmpeg") != std::string::npos) GTEST_SKIP() << lack;
+    if (const std::string lack = error_of(require_video); lack.find("FFmpeg") != std::string::npos)
+      GTEST_SKIP() << lack;
   }
 
   Feed& play(int frames, double rate) {
     const fs::path clip = scratch_.path() / "clip.mkv";
     Recorder recorder(clip, rate, IfExists::refuse);
-    for (int number = 0; number < frames; ++number) recorder.add({share(flat(number)), number / rate});
+    for (int number = 0; number < frames; ++number)
+      recorder.add({share(flat(number)), number / rate});
     recorder.finish();
     return feed_.emplace(clip, kind_of(clip), SourceOptions{}, [] {});
   }
@@ -78,7 +83,8 @@ TEST_F(Playing, NeverRunsAheadOfItsTimestampsAndLoops) {
   const Stopwatch since_start;
   Feed& feed = play(10, 20);
   int shade = 0;
-  for (int last = 0; (shade = next_shade(feed)) >= last; last = shade) EXPECT_GE(since_start.seconds(), shade / 20.0);
+  for (int last = 0; (shade = next_shade(feed)) >= last; last = shade)
+    EXPECT_GE(since_start.seconds(), shade / 20.0);
   EXPECT_GE(shade, 0);
   feed.mailbox().control([](Playback& playback) { playback.loop = false; });
   EXPECT_TRUE(eventually([&] { return next_shade(feed) == 9; }));

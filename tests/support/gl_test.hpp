@@ -28,13 +28,16 @@ class GlTest : public testing::Test {
   static bool is_required(Path path) {
     const char* named = std::getenv("EDGELIGHT_TEST_PATHS");
     return path >= Path::pbo || (path == Path::share && imitation() != nullptr) ||
-           (named != nullptr && std::string_view(named).find(name_of(path)) != std::string_view::npos);
+           (named != nullptr &&
+            std::string_view(named).find(name_of(path)) != std::string_view::npos);
   }
 
-  static testing::AssertionResult gives_right_edges(Bridge& bridge, const SharedImage& image, const Settings& settings = {}) {
+  static testing::AssertionResult gives_right_edges(Bridge& bridge, const SharedImage& image,
+                                                    const Settings& settings = {}) {
     bridge.set_source(image);
     bridge.run({settings});
-    return same(bridge.route().result(Stage::edges).read(), opencv_edges(*image, settings)) << " on " << name_of(bridge.route().path());
+    return same(bridge.route().result(Stage::edges).read(), opencv_edges(*image, settings))
+           << " on " << name_of(bridge.route().path());
   }
 
  private:
@@ -62,6 +65,8 @@ class PathTest : public GlTest, public testing::WithParamInterface<Path> {
   std::optional<Bridge> bridge_;
 };
 
-inline const auto path_name = [](const testing::TestParamInfo<Path>& info) { return name_of(info.param); };
+inline const auto path_name = [](const testing::TestParamInfo<Path>& info) {
+  return name_of(info.param);
+};
 
 }  // namespace edgelight::test

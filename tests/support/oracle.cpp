@@ -7,11 +7,14 @@
 namespace edgelight {
 
 std::ostream& operator<<(std::ostream& out, const Settings& settings) {
-  return out << "--low " << settings.low << " --high " << settings.high << " --blur " << settings.blur << " --aperture "
-             << settings.aperture << " --norm " << name_of(settings.norm) << " --gray " << name_of(settings.gray);
+  return out << "--low " << settings.low << " --high " << settings.high << " --blur "
+             << settings.blur << " --aperture " << settings.aperture << " --norm "
+             << name_of(settings.norm) << " --gray " << name_of(settings.gray);
 }
 
-std::ostream& operator<<(std::ostream& out, Size size) { return out << size.width << 'x' << size.height; }
+std::ostream& operator<<(std::ostream& out, Size size) {
+  return out << size.width << 'x' << size.height;
+}
 
 namespace test {
 
@@ -30,9 +33,11 @@ cv::Mat opencv_gray(ImageView image, Gray gray) {
   if (gray == Gray::bt601) {
     cv::cvtColor(rgb, result, cv::COLOR_RGB2GRAY);
   } else {
-    std::transform(rgb.begin<cv::Vec3b>(), rgb.end<cv::Vec3b>(), result.data, [=](const cv::Vec3b& p) {
-      return gray == Gray::average ? (p[0] + p[1] + p[2]) / 3 : (6966 * p[0] + 23436 * p[1] + 2366 * p[2] + 16384) >> 15;
-    });
+    std::transform(
+        rgb.begin<cv::Vec3b>(), rgb.end<cv::Vec3b>(), result.data, [=](const cv::Vec3b& p) {
+          return gray == Gray::average ? (p[0] + p[1] + p[2]) / 3
+                                       : (6966 * p[0] + 23436 * p[1] + 2366 * p[2] + 16384) >> 15;
+        });
   }
   return result;
 }
@@ -45,15 +50,18 @@ cv::Mat opencv_blur(ImageView image, const Settings& settings) {
 
 cv::Mat opencv_edges(ImageView image, const Settings& settings) {
   cv::Mat edges;
-  cv::Canny(opencv_blur(image, settings), edges, settings.low, settings.high, settings.aperture, settings.norm == Norm::l2);
+  cv::Canny(opencv_blur(image, settings), edges, settings.low, settings.high, settings.aperture,
+            settings.norm == Norm::l2);
   return edges;
 }
 
 testing::AssertionResult same(const Image& found, const cv::Mat& expected) {
   cv::Mat own = as_mat(found.view());
-  if (own.size() != expected.size()) return testing::AssertionFailure() << "the size is " << found.size();
+  if (own.size() != expected.size())
+    return testing::AssertionFailure() << "the size is " << found.size();
   if (own.channels() == 4 && expected.channels() != 4) {
-    cv::cvtColor(own.clone(), own, expected.channels() == 1 ? cv::COLOR_RGBA2GRAY : cv::COLOR_RGBA2RGB);
+    cv::cvtColor(own.clone(), own,
+                 expected.channels() == 1 ? cv::COLOR_RGBA2GRAY : cv::COLOR_RGBA2RGB);
   }
   const int differing = cv::countNonZero(cv::Mat(own != expected).reshape(1));
   if (differing == 0) return testing::AssertionSuccess();
@@ -68,7 +76,9 @@ Image all_colours() {
 
 int Cases::side(int limit) {
   const int kind = between(0, 3);
-  const int side = kind == 0 ? between(1, 9) : kind == 1 ? (between(0, 1) == 0 ? 512 : 64 * between(1, 3)) + between(-5, 5) : between(1, limit);
+  const int side = kind == 0   ? between(1, 9)
+                   : kind == 1 ? (between(0, 1) == 0 ? 512 : 64 * between(1, 3)) + between(-5, 5)
+                               : between(1, limit);
   return std::min(side, limit);
 }
 
@@ -85,7 +95,7 @@ Image Cases::picture(PixelFormat format, Size size) {
   const int shift = between(0, 400);
   const int channels = channels_of(format);
   for (int y = 0; kind > 0 && y < size.height; ++y) {
-    for (int i = 0; std::uint8_t& byte : image.row(y)) {
+    for (int i = 0; std::uint8_t & byte : image.row(y)) {
       const int x = i / channels;
       const int channel = i++ % channels;
       if (kind <= 2) {
@@ -95,7 +105,8 @@ Image Cases::picture(PixelFormat format, Size size) {
       } else if (kind == 4) {
         byte = (x / 5 + y / 3 * (channel + 1) + x * y / 97) % 3 * 127;
       } else {
-        byte = photo.row((y + shift) % photo.size().height)[(x + shift) % photo.size().width * 3 + channel % 3];
+        byte = photo.row((y + shift) %
+                         photo.size().height)[(x + shift) % photo.size().width * 3 + channel % 3];
       }
     }
   }
@@ -103,7 +114,11 @@ Image Cases::picture(PixelFormat format, Size size) {
 }
 
 Settings Cases::settings(Settings base) {
-  const auto threshold = [&] { return between(0, 7) == 0 ? 0 : between(0, between(0, 1) == 0 ? 400 : 2400) / 4.0 * aperture_gain(base.aperture); };
+  const auto threshold = [&] {
+    return between(0, 7) == 0
+               ? 0
+               : between(0, between(0, 1) == 0 ? 400 : 2400) / 4.0 * aperture_gain(base.aperture);
+  };
   base.low = threshold();
   base.high = between(0, 15) == 0 ? max_threshold : threshold();
   const int blur = between(0, 5);

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <gtest/gtest.h>
-
 #include <opencv2/core.hpp>
+
 #include <ostream>
 #include <random>
 
@@ -17,7 +17,8 @@ std::ostream& operator<<(std::ostream& out, Size size);
 
 namespace test {
 
-inline constexpr std::array all_formats{PixelFormat::gray, PixelFormat::rgb, PixelFormat::bgr, PixelFormat::rgba, PixelFormat::bgra};
+inline constexpr std::array all_formats{PixelFormat::gray, PixelFormat::rgb, PixelFormat::bgr,
+                                        PixelFormat::rgba, PixelFormat::bgra};
 
 cv::Mat as_mat(ImageView image);
 

@@ -47,7 +47,8 @@ TEST_F(InteropViews, AreExactAtFullSize) {
 TEST_F(InteropViews, ThicknessIsADilation) {
   for (int thickness = 2; thickness <= max_thickness; ++thickness) {
     cv::Mat thick;
-    cv::dilate(edges_, thick, cv::Mat::ones(thickness, thickness, CV_8U), {(thickness - 1) / 2, (thickness - 1) / 2});
+    cv::dilate(edges_, thick, cv::Mat::ones(thickness, thickness, CV_8U),
+               {(thickness - 1) / 2, (thickness - 1) / 2});
     EXPECT_TRUE(same(render(photo_, {.thickness = thickness}), thick)) << thickness;
   }
 }
@@ -57,7 +58,8 @@ TEST_F(InteropViews, AOnePixelLineStaysBrightAtAnyZoom) {
   const gl::Framebuffer framebuffer;
   for (int column = 300; column < 311; ++column) {
     Image step(PixelFormat::gray, {640, 640});
-    for (int y = 0; y < 640; ++y) std::fill(std::fill_n(step.row(y).begin(), column, 0), step.row(y).end(), 255);
+    for (int y = 0; y < 640; ++y)
+      std::fill(std::fill_n(step.row(y).begin(), column, 0), step.row(y).end(), 255);
     render(share(std::move(step)), {}, {.blur = 0});
     for (const double zoom : {0.9, 0.5, 0.31, 0.1}) {
       gl::attach(GL_DRAW_FRAMEBUFFER, framebuffer, screen.id());

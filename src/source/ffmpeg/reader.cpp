@@ -16,11 +16,13 @@ constexpr double missing_end_seconds = 0.5;
 
 const std::int32_t* display_matrix(const AVStream& stream) {
 #if LIBAVFORMAT_VERSION_MAJOR >= 61
-  const AVPacketSideData* side = av_packet_side_data_get(stream.codecpar->coded_side_data,
-                                                         stream.codecpar->nb_coded_side_data, AV_PKT_DATA_DISPLAYMATRIX);
+  const AVPacketSideData* side =
+      av_packet_side_data_get(stream.codecpar->coded_side_data, stream.codecpar->nb_coded_side_data,
+                              AV_PKT_DATA_DISPLAYMATRIX);
   return side == nullptr ? nullptr : reinterpret_cast<const std::int32_t*>(side->data);
 #else
-  return reinterpret_cast<const std::int32_t*>(av_stream_get_side_data(&stream, AV_PKT_DATA_DISPLAYMATRIX, nullptr));
+  return reinterpret_cast<const std::int32_t*>(
+      av_stream_get_side_data(&stream, AV_PKT_DATA_DISPLAYMATRIX, nullptr));
 #endif
 }
 
@@ -29,8 +31,10 @@ Orientation orientation_of(const AVStream& stream) {
   using enum Orientation;
   const std::int32_t* m = display_matrix(stream);
   if (m == nullptr) return upright;
-  if (std::abs(m[0]) >= std::abs(m[1])) return m[0] >= 0 ? (m[4] >= 0 ? upright : flip) : (m[4] >= 0 ? mirror : half_turn);
-  return m[1] > 0 ? (m[3] > 0 ? transpose : turn_clockwise) : (m[3] > 0 ? turn_anticlockwise : transverse);
+  if (std::abs(m[0]) >= std::abs(m[1]))
+    return m[0] >= 0 ? (m[4] >= 0 ? upright : flip) : (m[4] >= 0 ? mirror : half_turn);
+  return m[1] > 0 ? (m[3] > 0 ? transpose : turn_clockwise)
+                  : (m[3] > 0 ? turn_anticlockwise : transverse);
 }
 
 /// By the content alone: FFmpeg would take any .txt for a video of a terminal.
@@ -49,11 +53,13 @@ class VideoReader : public FrameReader {
   explicit VideoReader(fs::path path) : path_(std::move(path)) {
     // Of a playlist, only local files are followed: that is FFmpeg's default for a local file.
     AVFormatContext* file = nullptr;
-    check(avformat_open_input(&file, libav::url_of(path_).c_str(), probe(path_), nullptr), path_, "read this video");
+    check(avformat_open_input(&file, libav::url_of(path_).c_str(), probe(path_), nullptr), path_,
+          "read this video");
     file_.reset(file);
     check(avformat_find_stream_info(file, nullptr), path_, "read this video");
     const AVCodec* codec = nullptr;
-    stream_ = file->streams[check(av_find_best_stream(file, AVMEDIA_TYPE_VIDEO, -1, -1, &codec, 0), path_, "find a video in it")];
+    stream_ = file->streams[check(av_find_best_stream(file, AVMEDIA_TYPE_VIDEO, -1, -1, &codec, 0),
+                                  path_, "find a video in it")];
     decoder_.reset(allocated(avcodec_alloc_context3(codec)));
     check(avcodec_parameters_to_context(decoder_.get(), stream_->codecpar), path_, "decode it");
     decoder_->thread_count = 0;
@@ -71,7 +77,8 @@ class VideoReader : public FrameReader {
       if (picture_->decode_error_flags != 0) ++losses_.damaged;
       if (*time_ < wanted_ - time_tolerance) continue;
       SharedImage image = scaler_.to_image(*picture_);
-      if (const Orientation orientation = orientation_of(*stream_); orientation != Orientation::upright) {
+      if (const Orientation orientation = orientation_of(*stream_);
+          orientation != Orientation::upright) {
         image = share(stood_upright(Image(*image), orientation));
       }
       return Frame{std::move(image), *time_};
@@ -93,12 +100,15 @@ class VideoReader : public FrameReader {
   double frames_per_second() const override { return rate_; }
   double duration() const override {
     if (stream_->duration != AV_NOPTS_VALUE) return seconds(stream_->duration);
-    return file_->duration == AV_NOPTS_VALUE ? 0 : static_cast<double>(file_->duration) / AV_TIME_BASE;
+    return file_->duration == AV_NOPTS_VALUE ? 0
+                                             : static_cast<double>(file_->duration) / AV_TIME_BASE;
   }
   Losses losses() const override { return losses_; }
 
  private:
-  double seconds(std::int64_t ticks) const { return static_cast<double>(ticks) * av_q2d(stream_->time_base); }
+  double seconds(std::int64_t ticks) const {
+    return static_cast<double>(ticks) * av_q2d(stream_->time_base);
+  }
 
   /// Fills picture_, or returns false at the end.
   bool decode() {
@@ -127,15 +137,20 @@ class VideoReader : public FrameReader {
     check(status, path_, "read on");
     if (packet_->pts != AV_NOPTS_VALUE) {
       const AVRational base = file_->streams[packet_->stream_index]->time_base;
-      read_up_to_ = std::max(read_up_to_, static_cast<double>(packet_->pts + packet_->duration) * av_q2d(base));
+      read_up_to_ = std::max(read_up_to_,
+                             static_cast<double>(packet_->pts + packet_->duration) * av_q2d(base));
     }
-    if (packet_->stream_index == stream_->index && avcodec_send_packet(decoder_.get(), packet_.get()) < 0) ++losses_.damaged;
+    if (packet_->stream_index == stream_->index &&
+        avcodec_send_packet(decoder_.get(), packet_.get()) < 0)
+      ++losses_.damaged;
   }
 
   void check_end() const {
     const bool promised = file_->duration_estimation_method == AVFMT_DURATION_FROM_STREAM;
-    if (promised && read_up_to_ > 0 && read_up_to_ + std::max(missing_end_seconds, 2 / rate_) < duration()) {
-      fail("{}: the file is cut off, after {:.1f} of {:.1f} seconds", path_.string(), read_up_to_, duration());
+    if (promised && read_up_to_ > 0 &&
+        read_up_to_ + std::max(missing_end_seconds, 2 / rate_) < duration()) {
+      fail("{}: the file is cut off, after {:.1f} of {:.1f} seconds", path_.string(), read_up_to_,
+           duration());
     }
   }
 
@@ -158,6 +173,8 @@ class VideoReader : public FrameReader {
 
 bool is_video_file(const fs::path& path) { return probe(path) != nullptr; }
 
-std::unique_ptr<FrameReader> open_video(const fs::path& path) { return std::make_unique<VideoReader>(path); }
+std::unique_ptr<FrameReader> open_video(const fs::path& path) {
+  return std::make_unique<VideoReader>(path);
+}
 
 }  // namespace edgelight

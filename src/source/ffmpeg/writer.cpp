@@ -24,9 +24,12 @@ class VideoWriter : public FrameWriter {
       : path_(path), lossless_(ending_of(path) == ".mkv"), rate_(rate), pending_(path, if_exists) {
     libav::silence_log();
     AVFormatContext* file = nullptr;
-    check(avformat_alloc_output_context2(&file, nullptr, nullptr, ("video" + ending_of(path)).c_str()), path_, "write this kind of file");
+    check(avformat_alloc_output_context2(&file, nullptr, nullptr,
+                                         ("video" + ending_of(path)).c_str()),
+          path_, "write this kind of file");
     file_.reset(file);
-    check(avio_open(&file->pb, libav::url_of(pending_.temporary_path()).c_str(), AVIO_FLAG_WRITE), path_, "create it");
+    check(avio_open(&file->pb, libav::url_of(pending_.temporary_path()).c_str(), AVIO_FLAG_WRITE),
+          path_, "create it");
   }
 
   void write(const Frame& frame) override {
@@ -35,7 +38,8 @@ class VideoWriter : public FrameWriter {
     scaler_.to_frame(*frame.image, *picture_, size_);
     // Times have to rise, by at least Matroska's millisecond.
     const std::int64_t stamp = std::llround((frame.time - first_time_) * tick.den);
-    picture_->pts = picture_->pts == AV_NOPTS_VALUE ? 0 : std::max(stamp, picture_->pts + tick.den / 1000);
+    picture_->pts =
+        picture_->pts == AV_NOPTS_VALUE ? 0 : std::max(stamp, picture_->pts + tick.den / 1000);
     encode(picture_.get());
   }
 
@@ -57,7 +61,8 @@ class VideoWriter : public FrameWriter {
     encoder_->time_base = tick;
     encoder_->framerate = av_d2q(rate_, 1001 * 120);
     encoder_->thread_count = 0;
-    if ((file_->oformat->flags & AVFMT_GLOBALHEADER) != 0) encoder_->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
+    if ((file_->oformat->flags & AVFMT_GLOBALHEADER) != 0)
+      encoder_->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
     if (lossless_) {
       configure_lossless(first.image->format());
     } else {
@@ -68,7 +73,8 @@ class VideoWriter : public FrameWriter {
     AVStream* stream = allocated(avformat_new_stream(file_.get(), nullptr));
     stream->time_base = tick;
     stream->avg_frame_rate = encoder_->framerate;
-    check(avcodec_parameters_from_context(stream->codecpar, encoder_.get()), path_, "start the encoder");
+    check(avcodec_parameters_from_context(stream->codecpar, encoder_.get()), path_,
+          "start the encoder");
     check(avformat_write_header(file_.get(), nullptr), path_, "write");
     allocate_picture();
   }
@@ -100,8 +106,10 @@ class VideoWriter : public FrameWriter {
     picture_->color_range = encoder_->color_range;
     picture_->colorspace = encoder_->colorspace;
     check(av_frame_get_buffer(picture_.get(), 0), path_, "encode");
-    const std::array<std::ptrdiff_t, 4> strides{picture_->linesize[0], picture_->linesize[1], picture_->linesize[2]};
-    av_image_fill_black(picture_->data, strides.data(), encoder_->pix_fmt, encoder_->color_range, encoder_->width, encoder_->height);
+    const std::array<std::ptrdiff_t, 4> strides{picture_->linesize[0], picture_->linesize[1],
+                                                picture_->linesize[2]};
+    av_image_fill_black(picture_->data, strides.data(), encoder_->pix_fmt, encoder_->color_range,
+                        encoder_->width, encoder_->height);
   }
 
   void encode(const AVFrame* picture) {
@@ -131,7 +139,8 @@ class VideoWriter : public FrameWriter {
 
 }  // namespace
 
-std::unique_ptr<FrameWriter> create_video(const fs::path& path, double frames_per_second, IfExists if_exists) {
+std::unique_ptr<FrameWriter> create_video(const fs::path& path, double frames_per_second,
+                                          IfExists if_exists) {
   return std::make_unique<VideoWriter>(path, frames_per_second, if_exists);
 }
 

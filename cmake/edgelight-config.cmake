@@ -1,0 +1,6 @@
+include(CMakeFindDependencyMacro)
+find_dependency(fmt)
+find_dependency(OpenCL)
+find_dependency(OpenGL COMPONENTS OpenGL GLX EGL)
+find_dependency(Threads)
+include("${CMAKE_CURRENT_LIST_DIR}/edgelight-targets.cmake")

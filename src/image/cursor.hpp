@@ -1,0 +1,26 @@
+#pragma once
+
+#include <utility>
+
+#include "edgelight/error.hpp"
+#include "image/codecs.hpp"
+
+namespace edgelight {
+
+/// Reads through a file, and throws Error rather than pass its end.
+class Cursor {
+ public:
+  explicit Cursor(FileBytes bytes) : rest_(bytes) {}
+
+  FileBytes rest() const { return rest_; }
+
+  FileBytes take(std::size_t count) {
+    if (count > rest_.size()) throw Error(cut_off);
+    return std::exchange(rest_, rest_.subspan(count)).first(count);
+  }
+
+ private:
+  FileBytes rest_;
+};
+
+}  // namespace edgelight

@@ -1,0 +1,251 @@
+import struct
+import zlib
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pytest
+from PIL import Image
+
+from helpers import canny, exported, refusal, same, shell
+
+
+def source(path, *options):
+    return exported(path, "--stage", "source", *options)
+
+
+def pil(photo):
+    return Image.fromarray(photo[..., ::-1])
+
+
+def exif(orientation, order="<"):
+    header = b"II" if order == "<" else b"MM"
+    return (
+        b"Exif\0\0"
+        + header
+        + struct.pack(order + "HIHHHIHHI", 42, 8, 1, 274, 3, 1, orientation, 0, 0)
+    )
+
+
+def turned(image, orientation):
+    image = image.swapaxes(0, 1) if orientation > 4 else image
+    return image[
+        :: -1 if orientation in (3, 4, 7, 8) else 1, :: -1 if orientation in (2, 3, 6, 7) else 1
+    ]
+
+
+def over(colour, alpha, background=255):
+    return np.rint(colour * (alpha / 255) + np.array(background) * (1 - alpha / 255))
+
+
+def png_chunk(name, data):
+    return struct.pack(">I", len(data)) + name + data + struct.pack(">I", zlib.crc32(name + data))
+
+
+@pytest.mark.parametrize(
+    "name, mode, options",
+    [
+        ("a.jpg", "RGB", {"subsampling": 0}),
+        ("a.jpg", "RGB", {"subsampling": 1}),
+        ("a.jpg", "RGB", {"subsampling": 2}),
+        ("a.jpg", "RGB", {"progressive": True}),
+        ("a.jpg", "L", {}),
+        ("a.jpg", "CMYK", {}),
+        ("a.png", "RGB", {}),
+        ("a.png", "L", {}),
+        ("a.png", "P", {}),
+        ("a.png", "1", {}),
+        ("a.bmp", "RGB", {}),
+        ("a.bmp", "P", {}),
+        ("a.ppm", "RGB", {}),
+        ("a.pgm", "L", {}),
+        ("a.pbm", "1", {}),
+        ("a.webp", "RGB", {}),
+        ("a.webp", "RGB", {"lossless": True}),
+        ("a.tif", "RGB", {"compression": "tiff_lzw"}),
+        ("a.tif", "L", {}),
+        ("a.tif", "1", {"compression": "group4"}),
+    ],
+)
+def test_gives_what_imread_gives(photo, name, mode, options):
+    pil(photo).convert(mode).save(name, **options)
+    assert same(source(name), cv2.imread(name))
+
+
+@pytest.mark.parametrize(
+    "recipe",
+    [
+        "-sampling-factor 4x1 a.jpg",
+        "-sampling-factor 1x2 a.jpg",
+        "-interlace PNG a.png",
+        "-colorspace gray -depth 2 a.png",
+        "-colors 9 -define png:bit-depth=4 a.png",
+        "-compress none a.ppm",
+        "-compress none a.pbm",
+        "-define tiff:tile-geometry=64x64 -endian MSB a.tif",
+    ],
+)
+def test_rarer_kinds_give_what_imread_gives(photo, recipe):
+    shell("convert", "photo.png", *recipe.split())
+    name = recipe.split()[-1]
+    assert same(source(name), cv2.imread(name))
+
+
+def test_run_length_bmp(photo):
+    shell("convert", "photo.png", "-colors", 99, "few.png")
+    shell("convert", "few.png", "-compress", "RLE", "BMP3:a.bmp")
+    assert Path("a.bmp").read_bytes()[30] == 1
+    assert same(source("a.bmp"), cv2.imread("few.png"))
+
+    # Nibbles: a run, a row's end, three as they are, a skip, a run, and the end.
+    runs = bytes.fromhex("0312 0000 0003 2100 0002 0100 0110 0001")
+    palette = bytes([0, 0, 0, 0, 9, 9, 9, 0, 200, 200, 200, 0]) + bytes(13 * 4)
+    header = struct.pack("<2sIII IiiHHI20x", b"BM", 0, 0, 118, 40, 5, 2, 1, 4, 2)
+    Path("b.bmp").write_bytes(header + palette + runs)
+    assert same(source("b.bmp"), [[200, 9, 0, 0, 9], [9, 200, 9, 0, 0]])
+
+
+@pytest.mark.parametrize("name, options", [("a.gif", {}), ("a.tga", {}), ("a.tga", {"rle": True})])
+def test_formats_that_opencv_lacks(photo, name, options):
+    pil(photo).save(name, **options)
+    assert same(source(name), np.array(Image.open(name).convert("RGB"))[..., ::-1])
+
+
+@pytest.mark.parametrize("name, options", [("a.heic", []), ("a.avif", ["--avif"])])
+def test_heic_and_avif(photo, name, options):
+    cv2.imwrite("even.png", photo[:128, :192])
+    shell("heif-enc", "-q", 95, *options, "even.png", "-o", name)
+    assert np.abs(source(name).astype(int) - photo[:128, :192]).mean() < 3
+    Path(name).write_bytes(Path(name).read_bytes()[:2000])
+    assert f"{name}: cannot read this" in refusal("export", name, "-o", "b.png")
+
+
+@pytest.mark.parametrize(
+    "name, channels",
+    [("a.png", 1), ("a.png", 3), ("a.pgm", 1), ("a.ppm", 3), ("a.tif", 1), ("a.tif", 3)],
+)
+def test_16_bit_files_keep_their_high_byte(name, channels):
+    deep = np.random.default_rng(1).integers(0, 65536, (31, 45, channels), np.uint16)
+    cv2.imwrite(name, deep)
+    assert same(source(name), deep >> 8)
+
+
+@pytest.mark.parametrize("order", "<>")
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_exif_orientation(photo, orientation, order):
+    pil(photo).save("a.jpg", exif=exif(orientation, order))
+    stored = cv2.imread("a.jpg", cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION)
+    assert same(cv2.imread("a.jpg"), turned(stored, orientation))
+    assert same(source("a.jpg"), turned(stored, orientation))
+
+
+@pytest.mark.parametrize("orientation", [3, 6, 7])
+@pytest.mark.parametrize("name", ["a.png", "a.webp", "a.tif"])
+def test_orientation_in_other_formats(photo, name, orientation):
+    how = {"tiffinfo": {274: orientation}} if name == "a.tif" else {"exif": exif(orientation)}
+    pil(photo).save(name, lossless=True, **how)
+    assert same(source(name), turned(photo, orientation))
+
+
+@pytest.mark.parametrize("broken", [exif(9), exif(6)[:17], b"Exif\0\0II*\0\xff\xff\xff\xff"])
+def test_broken_exif_is_ignored(photo, broken):
+    pil(photo).save("plain.jpg")
+    pil(photo).save("a.jpg", exif=broken)
+    assert same(source("a.jpg"), cv2.imread("plain.jpg"))
+
+
+@pytest.mark.parametrize(
+    "name, mode",
+    [
+        ("a.png", "RGBA"),
+        ("a.png", "LA"),
+        ("a.webp", "RGBA"),
+        ("a.tif", "RGBA"),
+        ("a.tif", "LA"),
+        ("a.tga", "RGBA"),
+    ],
+)
+def test_transparency_is_composed_over_the_background(name, mode):
+    image = Image.fromarray(
+        np.random.default_rng(2).integers(0, 256, (20, 33, 4), np.uint8)
+    ).convert(mode)
+    image.save(name, lossless=True)
+    pixels = np.array(image.convert("RGBA"))
+    colour, alpha = pixels[..., 2::-1], pixels[..., 3:]
+    assert same(source(name), over(colour, alpha), 1)
+    assert same(source(name, "--background", "#204080"), over(colour, alpha, (128, 64, 32)), 1)
+
+
+def test_colour_hidden_under_alpha_0_makes_no_edge(photo):
+    cv2.imwrite("a.png", np.dstack([photo, np.zeros(photo.shape[:2], np.uint8)]))
+    assert not exported("a.png").any()
+    stripes = np.zeros((40, 40), np.uint8)
+    stripes[:, 20:] = 255
+    Image.fromarray(stripes).save("keyed.png", transparency=0)
+    assert not exported("keyed.png").any()
+
+
+@pytest.mark.parametrize("name", ["my photo.PNG", "café ☕.jpg", "100%d %s.txt", "no-ending"])
+def test_the_content_decides_whatever_the_name(photo, name):
+    Path("photo.png").rename(name)
+    assert same(exported(name), canny(photo))
+
+
+@pytest.mark.parametrize("part", [0.01, 0.5, 0.98])
+@pytest.mark.parametrize(
+    "name, options",
+    [
+        ("a.jpg", {}),
+        ("a.jpg", {"progressive": True}),
+        ("a.png", {}),
+        ("a.bmp", {}),
+        ("a.gif", {}),
+        ("a.tga", {}),
+        ("a.ppm", {}),
+        ("a.webp", {}),
+        ("a.tif", {}),
+    ],
+)
+def test_a_cut_off_file_is_an_error(photo, name, options, part):
+    pil(photo).save(name, **options)
+    whole = Path(name).read_bytes()
+    Path(name).write_bytes(whole[: int(len(whole) * part)])
+    message = refusal("export", name, "-o", "b.png")
+    assert f"{name}: " in message and "cut off" in message
+    assert not Path("b.png").exists()
+
+
+def test_a_jpeg_that_lacks_only_its_end_marker_is_whole(photo):
+    pil(photo).save("whole.jpg")
+    Path("a.jpg").write_bytes(Path("whole.jpg").read_bytes()[:-2])
+    assert same(source("a.jpg"), cv2.imread("whole.jpg"))
+
+
+def test_empty_damaged_and_other_files(photo):
+    damaged = bytearray(Path("photo.png").read_bytes())
+    damaged[5000] ^= 1
+    for content, cause in [
+        (b"", "empty"),
+        (b"Dear reader,\n" * 99, "not a picture"),
+        (damaged, "damaged"),
+    ]:
+        Path("a.png").write_bytes(content)
+        message = refusal("export", "a.png", "-o", "b.png")
+        assert "a.png: " in message and cause in message
+
+
+def test_a_header_past_the_limit_is_refused(photo):
+    jpeg = bytearray(cv2.imencode(".jpg", photo)[1])
+    frame = jpeg.index(b"\xff\xc0")
+    jpeg[frame + 5 : frame + 9] = struct.pack(">HH", 20000, 20000)
+    bmp = bytearray(cv2.imencode(".bmp", photo)[1])
+    bmp[18:26] = struct.pack("<ii", 20000, -20000)
+    png = b"\x89PNG\r\n\x1a\n" + png_chunk(
+        b"IHDR", struct.pack(">IIBBBBB", 20000, 20000, 8, 6, 0, 0, 0)
+    )
+    gif = b"GIF89a" + struct.pack("<HH", 20000, 20000) + bytes(9)
+    for content in jpeg, bmp, png, gif, b"P5 20000 20000 255\n":
+        Path("huge").write_bytes(content)
+        assert "20000x20000 is past the limit of 268 megapixels" in refusal(
+            "export", "huge", "-o", "b.png"
+        )

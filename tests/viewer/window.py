@@ -1,0 +1,106 @@
+"""Drives the real window on an X server of its own, with real key and mouse events."""
+import os
+import subprocess
+
+import cv2
+import numpy as np
+
+from helpers import PROGRAM, eventually, same, shell
+
+WIDTH, HEIGHT = 1280, 720
+PANEL_LEFT = 976
+CANVAS = (22, 18, 17)
+
+
+def picture_in(screen):
+    """Its corner and its pixels. Messages lie above and below it."""
+    drawn = (screen != CANVAS).any(axis=2)
+    top = HEIGHT // 2 - np.argmin(drawn[HEIGHT // 2 :: -1, WIDTH // 2]) + 1
+    bottom = HEIGHT // 2 + np.argmin(drawn[HEIGHT // 2 :, WIDTH // 2])
+    left, right = (
+        np.flatnonzero(drawn[HEIGHT // 2])[[0, -1]] if drawn[HEIGHT // 2].any() else (0, 0)
+    )
+    return (left, top), screen[top:bottom, left : right + 1]
+
+
+class Window:
+    def __init__(self, display, *arguments):
+        self.env = {**os.environ, "DISPLAY": display}
+        self.process = subprocess.Popen([PROGRAM, *map(str, arguments)], env=self.env)
+        self.id = None
+        assert eventually(lambda: self.title().endswith(" - edgelight"))
+        self.xdotool("windowmove", self.id, 0, 0, "windowfocus", "--sync", self.id)
+        self.point(WIDTH + 9, HEIGHT + 9)
+
+    def close(self):
+        self.keys("Escape", "ctrl+q")
+        try:
+            assert self.process.wait(60) == 0
+        finally:
+            self.process.kill()
+
+    def xdotool(self, *arguments):
+        return shell("xdotool", *arguments, env=self.env).decode()
+
+    def title(self):
+        assert self.process.poll() is None
+        try:
+            self.id = self.xdotool("search", "--onlyvisible", "--class", "edgelight").split()[0]
+            return self.xdotool("getwindowname", self.id).strip()
+        except subprocess.CalledProcessError:
+            return ""
+
+    def keys(self, *keys):
+        self.xdotool("key", "--delay", 60, *keys)
+
+    def point(self, x, y):
+        self.xdotool("mousemove", int(x), int(y), "sleep", 0.2)
+
+    def drag(self, start, end):
+        self.point(*start)
+        self.xdotool("mousedown", 1, "sleep", 0.3)
+        self.point(*end)
+        self.xdotool("sleep", 0.2, "mouseup", 1)
+        self.point(WIDTH + 9, HEIGHT + 9)
+
+    def answer_dialog(self, key, name):
+        before = self.screen()[:8].mean()
+        self.keys(key)
+        assert self.shows(lambda screen: screen[:8].mean() < before)
+        self.xdotool("sleep", 0.3, "type", "--delay", 30, name)
+        self.keys("Return")
+
+    def copied(self, key):
+        shell("sh", "-c", "printf old | xclip -selection clipboard >/dev/null 2>&1", env=self.env)
+        self.keys(key)
+        paste = ["xclip", "-selection", "clipboard", "-o"]
+        return eventually(
+            lambda: subprocess.run(
+                paste, env=self.env, capture_output=True, text=True
+            ).stdout.removeprefix("old")
+        )
+
+    def screen(self):
+        dump = shell("import", "-silent", "-window", self.id, "-depth", 8, "ppm:-", env=self.env)
+        return cv2.imdecode(np.frombuffer(dump, np.uint8), cv2.IMREAD_COLOR)
+
+    def shows(self, condition):
+        return eventually(lambda: condition(self.screen()))
+
+    def corner(self):
+        """Of the picture, while the controls are hidden."""
+        return picture_in(self.screen())[0]
+
+    def shows_only(self, expected):
+        return self.shows(lambda screen: same(picture_in(screen)[1], expected))
+
+    def find(self, rgb, left=0):
+        """The topmost place that has this colour, or None."""
+        rows, columns = np.nonzero((self.screen()[:, left:] == rgb[::-1]).all(axis=2))
+        return (left + columns[rows == rows[0]].mean(), rows[0]) if len(rows) else None
+
+    def cpu_seconds(self):
+        with open(f"/proc/{self.process.pid}/stat") as stat:
+            return sum(map(int, stat.read().rsplit(")")[1].split()[11:13])) / os.sysconf(
+                "SC_CLK_TCK"
+            )
