@@ -2,7 +2,9 @@
 // TILE_WIDTH by TILE_HEIGHT pixels. A row of a tile is one ulong, its leftmost pixel in bit 0.
 // The host defines the sizes; see compute/geometry.hpp.
 
+#ifndef INLINE
 #define INLINE static inline __attribute__((always_inline))
+#endif
 #define BLOCK_KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
 
 #define BLOCK_WIDTH (BLOCK_TILES * TILE_WIDTH)

@@ -2,7 +2,7 @@
 
 #define NO_NODE UINT_MAX
 
-INLINE uint node_at(global const Brick* restrict bricks, uint x, uint y) {
+INLINE uint node_at(global const Brick* bricks, uint x, uint y) {
   const uint tiles_across = get_num_groups(0) * BLOCK_TILES, tiles_down = get_num_groups(1);
   const uint inside = x / TILE_WIDTH < tiles_across && y / TILE_HEIGHT < tiles_down;
   const int tile = inside ? y / TILE_HEIGHT * tiles_across + x / TILE_WIDTH : 0;
@@ -13,8 +13,7 @@ INLINE uint node_at(global const Brick* restrict bricks, uint x, uint y) {
 }
 
 // Joins a pixel to the three that face it across a seam, which runs along x or along y.
-INLINE void link_pixel(global const Brick* restrict bricks, Parents parents, int x, int y,
-                       bool along_x) {
+INLINE void link_pixel(global const Brick* bricks, Parents parents, int x, int y, bool along_x) {
   const uint node = node_at(bricks, x, y);
   const uint straight = node_at(bricks, x - !along_x, y - along_x);
   const uint before = node_at(bricks, x - 1, y - 1);
@@ -25,6 +24,8 @@ INLINE void link_pixel(global const Brick* restrict bricks, Parents parents, int
   if (first != NO_NODE) unite(parents, node, first);
   if (straight == NO_NODE && after != NO_NODE && after != first) unite(parents, node, after);
 }
+
+INLINE int lowest_bit(ulong bits) { return 63 - clz(bits & -bits); }
 
 // Each tile sees to its top and its left seam.
 BLOCK_KERNEL link(global const Brick* restrict bricks, Parents parents) {
@@ -41,10 +42,9 @@ BLOCK_KERNEL link(global const Brick* restrict bricks, Parents parents) {
       const uint set = own[brick_at(0, y)].edges | own[brick_at(0, y)].open;
       side |= (ulong)((set & 1) | (set >> (BRICK_WIDTH - 1) & 2)) << y;
     }
-    for (; top; top &= top - 1)
-      link_pixel(bricks, parents, left + __builtin_ctzl(top), block.y, true);
+    for (; top; top &= top - 1) link_pixel(bricks, parents, left + lowest_bit(top), block.y, true);
     for (; side; side &= side - 1)
-      link_pixel(bricks, parents, left, block.y + __builtin_ctzl(side), false);
+      link_pixel(bricks, parents, left, block.y + lowest_bit(side), false);
 #else
     FOR_ITEMS (i, TILE_WIDTH + TILE_HEIGHT) {
       const bool on_top = i < TILE_WIDTH;

@@ -39,8 +39,9 @@ INLINE int fold(int at, int size, Border border) {
 
 // Fills the cells that lie up to `depth` outside the frame from those inside it.
 INLINE void extend_border(Patch patch, int2 size, int depth, Border border) {
-  const int2 from = max(patch.origin, -depth), to = min(patch.origin + patch.extent, size + depth);
-  const int2 before = max(-from, 0), outside = before + max(to - size, 0);
+  const int2 from = max(patch.origin, (int2)(-depth)),
+             to = min(patch.origin + patch.extent, size + depth);
+  const int2 before = max(-from, (int2)(0)), outside = before + max(to - size, (int2)(0));
   for (int i = 0; i < outside.x; ++i) {
     const int x = i < before.x ? from.x + i : size.x + i - before.x;
     const int inner_x = fold(x, size.x, border);

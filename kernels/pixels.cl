@@ -8,7 +8,7 @@
 constant sampler_t exact_texel =
     CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
 #else
-#define SOURCE global const uchar* restrict
+#define SOURCE global const uchar*
 #endif
 
 INLINE uint4 unpack_bytes(uint word) { return (uint4)(word) >> (uint4)(0, 8, 16, 24) & 255; }
@@ -42,7 +42,7 @@ INLINE uint gray_of(uint4 pixel, uint4 weights) {
 #if TARGET_IS_IMAGE
 #define TARGET write_only image2d_t
 #else
-#define TARGET global uchar* restrict
+#define TARGET global uchar*
 #endif
 
 // A target with one channel takes the first.

@@ -33,15 +33,17 @@ INLINE gray_bytes gray_vector(global const uchar* at, uint4 weights) {
 // Reads nothing past a row's last pixel. The last vector of a patch's row may spill into the next,
 // which is written later.
 INLINE void load_gray(SOURCE source, int pitch, int2 size, uint4 weights, Patch gray) {
-  const int2 from = max(gray.origin, 0), to = min(gray.origin + gray.extent, size);
+  const int2 from = max(gray.origin, (int2)(0)), to = min(gray.origin + gray.extent, size);
   for (int y = from.y; y < to.y; ++y) {
     local uchar* row = cell(gray, 0, y);
     int x = from.x;
 #if !SOURCE_IS_IMAGE
     for (; x < min(to.x, size.x - GRAY_LANES + 1); x += GRAY_LANES) {
       global const uchar* at = source + (size_t)y * pitch + x * SOURCE_CHANNELS;
-      __builtin_prefetch(at +
-                         3L * pitch);  // A block's rows are too short for the CPU to see it coming.
+#ifndef __SPIR__
+      // A block's rows are too short for the CPU to see the next ones coming.
+      __builtin_prefetch(at + 3L * pitch);
+#endif
       *(local gray_bytes*)(row + x) = gray_vector(at, weights);
     }
 #endif

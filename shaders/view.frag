@@ -54,13 +54,16 @@ float lines(sampler2D image, vec2 at) {
   low = max(low, 0.0);
   vec2 places[LINE_TAPS], weights[LINE_TAPS];
   for (int i = 0; i < LINE_TAPS; ++i) weights[i] = weigh(floor(low) + 2 * i, low, high, places[i]);
-  float sum = 0.0;
+  float sum = 0.0, weighed = 0.0;
   for (int y = 0; y < LINE_TAPS; ++y) {
-    float row = 0.0;
-    for (int x = 0; x < LINE_TAPS; ++x)
-      row += tap(image, vec2(places[x].x, places[y].y)).r * weights[x].x;
-    sum += row * weights[y].y;
+    // A thumbnail makes do with the black squares of a chessboard.
+    for (int x = THUMBNAIL * y % 2; x < LINE_TAPS; x += 1 + THUMBNAIL) {
+      float weight = weights[x].x * weights[y].y;
+      sum += tap(image, vec2(places[x].x, places[y].y)).r * weight;
+      weighed += weight;
+    }
   }
+  if (THUMBNAIL == 1) sum *= (high.x - low.x) * (high.y - low.y) / weighed;
   return min(sum / reach * (thickness > 1.0 ? 1.1 : 1.0),
              1.0);  // 1.1 outweighs the filter's rounding
 #endif

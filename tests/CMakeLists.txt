@@ -46,9 +46,11 @@ add_test(NAME interop.layer.glx COMMAND ${CMAKE_COMMAND} -E env ${layer} ${inter
 add_test(NAME interop.layer.egl COMMAND ${CMAKE_COMMAND} -E env ${headless} ${layer} ${interop})
 set_tests_properties(interop.egl interop.layer.glx interop.layer.egl PROPERTIES LABELS device)
 
+# Oclgrind lacks some of the instructions that optimising and inlining make.
 find_program(OCLGRIND oclgrind)
 add_test(NAME bounds.oclgrind COMMAND ${CMAKE_COMMAND} -E env XDG_CACHE_HOME=/dev/null
-  ${OCLGRIND} --local-mem-size 262144 $<TARGET_FILE:device_tests> --gtest_filter=Bounds.*)
+  ${OCLGRIND} --local-mem-size 262144 --build-options "-cl-opt-disable -DINLINE=static"
+  $<TARGET_FILE:device_tests> --gtest_filter=Bounds.*)
 set_tests_properties(bounds.oclgrind PROPERTIES
   DISABLED $<NOT:$<BOOL:${OCLGRIND}>> FAIL_REGULAR_EXPRESSION "Invalid|divergence|FATAL|SKIPPED")
 

@@ -48,7 +48,7 @@ def mosaic(width: int, height: int) -> Pixels:
 
 
 def median_us(job: Callable[[], object]) -> float:
-    """As `edgelight bench` does it: 3 runs to warm up, then 200 or half a second, but at least 5."""
+    """As in `edgelight bench`: 3 runs to warm up, then 200 or half a second, but at least 5."""
     laps: list[float] = []
     while len(laps) < 8 or (len(laps) < 203 and sum(laps[3:]) < 0.5):
         began = time.perf_counter()

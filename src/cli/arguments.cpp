@@ -180,6 +180,8 @@ std::optional<Invocation> parse_arguments(int argc, const char* const* argv) {
   } catch (const CLI::Error& error) {
     throw UsageError(fmt::format("{}; see --help", error.what()));
   }
+  if (app.count("--auto") > 0 && app.count("--low") + app.count("--high") > 0)
+    throw UsageError("give --auto or thresholds, not both");
   common.view_asked_for = app.count("--view") > 0;
   if (app.get_subcommands().empty()) {
     // A first look should show the photograph too.

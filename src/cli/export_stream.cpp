@@ -1,6 +1,7 @@
+#include <fmt/core.h>
+
 #include <future>
 
-#include "base/fail.hpp"
 #include "cli/console.hpp"
 #include "cli/export.hpp"
 #include "cli/renderer.hpp"
@@ -8,45 +9,53 @@
 
 namespace edgelight::cli {
 
-// One frame is being decoded, one detected and one encoded at any time.
-int export_stream(const ExportCommand& command, const Common& common) {
-  const std::string& input = command.inputs.front();
-  if (kind_of(input) == SourceKind::pattern && !common.frames)
-    throw UsageError("the pattern never ends; give --frames");
-  check_not_input(command.output, input);
-  Renderer renderer(common, command.stage);
-  const std::unique_ptr<FrameReader> reader = open_reader(input, common.source_options());
-  const double duration = reader->duration();
-  interrupted();
-  Recorder recorder(command.output, reader->frames_per_second(), common.if_exists());
+namespace {
 
+/// One frame is being decoded, one detected and one encoded at any time. Returns why the source
+/// broke off, if it did: what came before is kept.
+std::string convey(FrameReader& reader, Renderer& renderer, Recorder& recorder,
+                   std::optional<int> limit) {
+  const double duration = reader.duration();
   const auto read_ahead = [&] {
-    return std::async(std::launch::async, &FrameReader::next, reader.get(), std::stop_token());
+    return std::async(std::launch::async, &FrameReader::next, &reader, std::stop_token());
   };
-  std::string problem;
   Progress progress;
   for (auto reading = read_ahead(); reading.valid() && !interrupted();) {
     std::optional<Frame> frame;
     try {
       frame = reading.get();
     } catch (const Error& error) {
-      if (recorder.frames() == 0) throw;
-      problem = error.what();  // What came before is kept.
+      return error.what();
     }
     if (!frame) break;
-    if (recorder.frames() + 1 != common.frames) reading = read_ahead();
+    if (recorder.frames() + 1 != limit) reading = read_ahead();
     frame->image = share(renderer.render(frame->image, Renderer::Sequence::in_stream));
     recorder.add(*frame);
-    progress.show(common.frames  ? 1.0 * recorder.frames() / *common.frames
-                  : duration > 0 ? frame->time / duration
-                                 : 0,
+    const double by_time = duration > 0 ? frame->time / duration : 0;
+    progress.show(limit ? 1.0 * recorder.frames() / *limit : by_time,
                   fmt::format("frame {}, {:.1f} s", recorder.frames(), frame->time));
   }
-  if (recorder.frames() == 0) fail("{}: there was no frame to export", input);
+  return "";
+}
+
+}  // namespace
+
+int export_stream(const ExportCommand& command, const Common& common) {
+  const std::string& input = command.inputs.front();
+  const SourceKind kind = kind_of(input);
+  if (kind == SourceKind::pattern && !common.frames)
+    throw UsageError("the pattern never ends; give --frames");
+  check_not_input(command.output, input);
+  Renderer renderer(common, command.stage);
+  const std::unique_ptr<FrameReader> reader = open_reader(input, common.source_options());
+  interrupted();
+  Recorder recorder(command.output, reader->frames_per_second(), common.if_exists());
+  const std::string problem = convey(*reader, renderer, recorder, common.frames);
+  if (recorder.frames() == 0)
+    throw Error(problem.empty() ? input + ": there was no frame to export" : problem);
   recorder.finish();
 
   const Losses losses = reader->losses();
-  const bool is_camera = kind_of(input) == SourceKind::camera;
   if (common.preset.auto_thresholds)
     say(fmt::format("{}: at the end, {}", input, renderer.picked_thresholds()));
   if (!problem.empty()) say(problem);
@@ -57,7 +66,7 @@ int export_stream(const ExportCommand& command, const Common& common) {
   say(fmt::format("{}wrote {} frames to {}", interrupted() ? "interrupted; " : "",
                   recorder.frames(), command.output.string()));
   if (interrupted()) return interrupted_status;
-  return problem.empty() && (is_camera || losses.damaged == 0) ? 0 : 1;
+  return problem.empty() && (kind == SourceKind::camera || losses.damaged == 0) ? 0 : 1;
 }
 
 }  // namespace edgelight::cli

@@ -27,7 +27,8 @@ std::vector<cl::Device> all_devices() {
   if (devices.empty()) {
     fail("no OpenCL driver was found; install your GPU's, or pocl-opencl-icd to run on the CPU");
   }
-  std::ranges::stable_partition(devices, [](const cl::Device& device) { return !is_cpu(device); });
+  std::stable_partition(devices.begin(), devices.end(),
+                        [](const cl::Device& device) { return !is_cpu(device); });
   return devices;
 }
 

@@ -97,14 +97,14 @@ Variant Variant::writing(const Surface& surface) const {
 }
 
 Kernels::Compiled& Kernels::get(KernelName name, const Variant& variant) {
-  const std::pair key{name, variant};
+  const std::pair key{name, variant.key()};
   if (const auto found = compiled_.find(key); found != compiled_.end()) return found->second;
 
   const Recipe recipe = recipe_of(name, limits_.traversal);
   const Geometry shape = geometry(variant);
   const std::string options = shape.defines() + options_of(name, recipe, variant);
   std::size_t group_size =
-      recipe.by_block ? shape.group_size() : std::min<std::size_t>(64, limits_.group_size);
+      recipe.by_block ? shape.group_size() : std::min<std::size_t>(256, limits_.group_size);
   // A kernel that needs many registers may allow a smaller group than the device does.
   for (;;) {
     const cl::Kernel kernel(build_program(queue_, source_of(recipe),

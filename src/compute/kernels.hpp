@@ -1,7 +1,7 @@
 #pragma once
 
-#include <compare>
 #include <map>
+#include <tuple>
 #include <vector>
 
 #include "compute/devices.hpp"
@@ -30,7 +30,6 @@ struct Variant {
   struct Memory {
     int channels = 0;  ///< 0 if the kernel has no such argument.
     bool is_image = false;
-    auto operator<=>(const Memory&) const = default;
   };
   int aperture;
   bool l2;
@@ -39,7 +38,11 @@ struct Variant {
   Memory target;
 
   Variant writing(const Surface& surface) const;
-  auto operator<=>(const Variant&) const = default;
+  using Key = std::tuple<int, bool, int, int, bool, int, bool>;
+  Key key() const {
+    return {aperture,       l2, channels, source.channels, source.is_image, target.channels,
+            target.is_image};
+  }
 };
 
 inline constexpr int histogram_bins = 1024;
@@ -92,7 +95,7 @@ class Kernels {
 
   Queue queue_;
   Limits limits_;
-  std::map<std::pair<KernelName, Variant>, Compiled> compiled_;
+  std::map<std::pair<KernelName, Variant::Key>, Compiled> compiled_;
   std::vector<cl::Event>* events_ = nullptr;
 };
 

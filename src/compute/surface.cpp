@@ -19,8 +19,8 @@ Surface::Surface(const Queue& queue, PixelFormat format, Size size)
   memory_ = cl::Buffer(queue.context, CL_MEM_READ_WRITE, bytes());
 }
 
-Surface::Surface(const cl::Memory& image, PixelFormat format, Size size)
-    : memory_(image), is_image_(true), format_(format), size_(size) {}
+Surface::Surface(cl::Memory image, PixelFormat format, Size size)
+    : memory_(std::move(image)), is_image_(true), format_(format), size_(size) {}
 
 std::optional<Surface> Surface::borrow(const Queue& queue, ImageView pixels, cl_mem_flags access) {
   const std::uint8_t* first = pixels.row(0).data();

@@ -17,7 +17,7 @@ class Surface {
   Surface(const Queue& queue, PixelFormat format, Size size);
   /// An image of normalised bytes: gray for one channel, otherwise rgba, in whatever order the
   /// driver stores it.
-  Surface(const cl::Memory& image, PixelFormat format, Size size);
+  Surface(cl::Memory image, PixelFormat format, Size size);
 
   /// Pixels that stay in host memory, for a device that works there and in Traversal::rows, which
   /// needs no padding. Gives nothing if their layout is too odd even for that.

@@ -34,24 +34,35 @@ std::int32_t field(FileBytes file, std::size_t at) {
                                    std::uint32_t{file[at + 3]} << 24);
 }
 
+/// Writes `count` pixels, as far as there is room. A single value repeats.
+void put(FileBytes values, std::size_t count, bool nibbles, std::span<std::uint8_t> room) {
+  count = std::min(count, room.size());
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::uint8_t byte = values[(nibbles ? i / 2 : i) % values.size()];
+    room[i] = nibbles ? byte >> (i % 2 == 0 ? 4 : 0) & 15 : byte;
+  }
+}
+
 void unpack(Cursor runs, bool nibbles, std::size_t stride, std::span<std::uint8_t> out) {
+  const std::size_t per_word = nibbles ? 4 : 2;
   for (std::size_t x = 0, y = 0; y * stride < out.size();) {
+    const std::span<std::uint8_t> room =
+        out.subspan(y * stride, stride).subspan(std::min(x, stride));
     const FileBytes code = runs.take(2);
-    const bool repeats = code[0] > 0;
-    if (!repeats && code[1] == end_of_picture) return;
-    if (!repeats && code[1] <= skip) {
-      const FileBytes by = code[1] == skip ? runs.take(2) : FileBytes();
-      x = code[1] == end_of_row ? 0 : x + by[0];
-      y += code[1] == end_of_row ? 1 : by[1];
-      continue;
-    }
-    const std::size_t count = repeats ? code[0] : code[1];
-    const FileBytes values =
-        repeats ? code.subspan(1)
-                : runs.take(round_up<std::size_t>(count, nibbles ? 4 : 2) / (nibbles ? 2 : 1));
-    for (std::size_t i = 0; i < count && x < stride; ++i, ++x) {
-      const std::uint8_t byte = values[repeats ? 0 : nibbles ? i / 2 : i];
-      out[y * stride + x] = nibbles ? (i % 2 == 0 ? byte >> 4 : byte & 15) : byte;
+    if (code[0] > 0) {
+      put(code.subspan(1), code[0], nibbles, room);
+      x += code[0];
+    } else if (code[1] == end_of_row) {
+      x = 0;
+      ++y;
+    } else if (code[1] == end_of_picture) {
+      return;
+    } else if (code[1] == skip) {
+      x += runs.take(1)[0];
+      y += runs.take(1)[0];
+    } else {
+      put(runs.take(2 * divide_up<std::size_t>(code[1], per_word)), code[1], nibbles, room);
+      x += code[1];
     }
   }
 }

@@ -26,7 +26,7 @@ struct FeedStatus {
 struct Playback {
   bool paused = false;
   bool loop = true;
-  bool unseen = false;         ///< The window is minimised, which pauses too.
+  bool unseen = true;  ///< The first frame has not been shown yet, or the window is minimised.
   std::optional<double> seek;  ///< Until the player has taken it.
   int steps = 0;               ///< Frames to go on or back while paused; likewise.
   bool operator==(const Playback&) const = default;

@@ -53,13 +53,13 @@ Composer::Composer() {
 }
 
 // Zooming goes through these, and each is a shader to compile, so large ones come in steps.
-Composer::Taps Composer::taps_for(double footprint, int thickness) {
+Composer::Taps Composer::taps_for(double footprint, int thickness, bool in_grid) {
   const int pixels =
       footprint <= 1 ? thickness : static_cast<int>(std::ceil(footprint)) + thickness;
   const int lines = pixels == 1 ? 0 : divide_up(pixels, 2);
-  return {lines <= 8 ? lines : std::min(round_up(lines, 8), max_line_taps), footprint <= 2   ? 1
-                                                                            : footprint <= 4 ? 2
-                                                                                             : 3};
+  const int photo = std::min(static_cast<int>(std::ceil(footprint / 2)), in_grid ? 2 : 3);
+  return {lines <= 8 ? lines : std::min(round_up(lines, 8), max_line_taps), photo,
+          in_grid && lines > 3};
 }
 
 const gl::Pass& Composer::use(Shader shader, Taps taps,
@@ -67,12 +67,12 @@ const gl::Pass& Composer::use(Shader shader, Taps taps,
   constexpr std::array macros{"PHOTO", "LINES", "OVERLAY", "DIRECTION", "HYSTERESIS"};
   if (shader == Shader::photo || shader == Shader::direction) taps.lines = 0;
   if (shader == Shader::lines || shader == Shader::hysteresis) taps.photo = 1;
-  const std::tuple key(shader, taps.lines, taps.photo);
+  const std::tuple key(shader, taps.lines, taps.photo, taps.thumbnail);
   if (!passes_.contains(key)) {
-    passes_.try_emplace(
-        key, fmt::format("#define {}\n#define LINE_TAPS {}\n#define PHOTO_TAPS {}\n{}",
-                         macros.at(static_cast<std::size_t>(shader)), taps.lines, taps.photo,
-                         embedded_program_file("view.frag").text));
+    const std::string defines = fmt::format(
+        "#define {}\n#define LINE_TAPS {}\n#define PHOTO_TAPS {}\n#define THUMBNAIL {:d}\n",
+        macros.at(static_cast<std::size_t>(shader)), taps.lines, taps.photo, taps.thumbnail);
+    passes_.try_emplace(key, defines + std::string(embedded_program_file("view.frag").text));
   }
   const gl::Pass& pass = passes_.at(key);
   pass.use();
@@ -139,7 +139,8 @@ void Composer::draw_one(const Route& route, const Look& look, const Placement& p
   if (!screen.top_row_first) std::swap(from.y, to.y);
 
   const int thickness = look.view <= View::wipe ? look.thickness : 1;
-  const gl::Pass& pass = use_for(route, look, taps_for(1 / placement.zoom, thickness));
+  const gl::Pass& pass =
+      use_for(route, look, taps_for(1 / placement.zoom, thickness, screen.in_grid));
   set(pass, "size", as_vec(size));
   set(pass, "from", from);
   set(pass, "span", to - from);
@@ -158,6 +159,7 @@ void Composer::draw_one(const Route& route, const Look& look, const Placement& p
 void Composer::draw(const Route& route, const Look& look, const Placement& placement,
                     Screen screen) {
   if (look.view == View::grid) {
+    screen.in_grid = true;
     for (int index = 0; const View view : grid_views) {
       draw_one(route, showing(view, look), placement.grid_cell(index++), screen);
     }

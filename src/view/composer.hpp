@@ -28,18 +28,20 @@ class Composer {
   struct Taps {
     int lines;
     int photo;
+    bool thumbnail;  ///< Every other tap is left out.
   };
-  static Taps taps_for(double footprint, int thickness);
+  static Taps taps_for(double footprint, int thickness, bool in_grid);
   struct Screen {
     int height;
     bool top_row_first;
+    bool in_grid = false;
   };
   void draw(const Route& route, const Look& look, const Placement& placement, Screen screen);
   void draw_one(const Route& route, const Look& look, const Placement& placement, Screen screen);
   const gl::Pass& use(Shader shader, Taps taps, std::initializer_list<const gl::Texture*> textures);
   const gl::Pass& use_for(const Route& route, const Look& look, Taps taps);
 
-  std::map<std::tuple<Shader, int, int>, gl::Pass> passes_;
+  std::map<std::tuple<Shader, int, int, bool>, gl::Pass> passes_;
   gl::Object<glGenSamplers, glDeleteSamplers> linear_;
   gl::Framebuffer offscreen_;
 };

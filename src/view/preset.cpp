@@ -33,16 +33,15 @@ void add_edge_options(CLI::App& app, Preset& preset) {
       target = value;
       preset.auto_thresholds = false;
     };
-    return app.add_option_function<double>(name, store, help)
+    app.add_option_function<double>(name, store, help)
         ->check(within(0, max_threshold))
         ->type_name("N");
   };
-  CLI::Option* low =
-      add_threshold("--low", settings.low, "Weak edges are above this gradient (50)");
-  CLI::Option* high =
-      add_threshold("--high", settings.high, "Strong edges are above this gradient (150)");
-  app.add_flag("--auto", preset.auto_thresholds, "Pick both thresholds from the picture")
-      ->excludes(low, high);
+
+  add_threshold("--low", settings.low, "Weak edges are above this gradient (50)");
+
+  add_threshold("--high", settings.high, "Strong edges are above this gradient (150)");
+  app.add_flag("--auto", preset.auto_thresholds, "Pick both thresholds from the picture");
   app.add_option("--blur", settings.blur, "Sigma of the blur, from 0 (off) to 10 (1.4)")
       ->check(within(0, max_blur))
       ->type_name("SIGMA");

@@ -16,7 +16,7 @@ double& time_of(PhaseTimes& times, Phase phase) {
 }  // namespace
 
 void FrameTimer::begin_frame() {
-  current_.emplace();
+  current_ = Pending();
   stopwatch_ = {};
 }
 

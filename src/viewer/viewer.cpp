@@ -67,11 +67,14 @@ class Viewer {
 
   bool is_restless() const { return app_.sight.every_frame && session_.has_results(); }
 
+  void hold_playback(bool unseen) {
+    app_.deck.feed().mailbox().control([=](Playback& playback) { playback.unseen = unseen; });
+  }
+
   /// Returns whether a frame has to be drawn.
   bool wait_for_work() {
     const bool unseen = app_.window.is_minimised() && !app_.sight.every_frame && !app_.recording;
-    if (unseen != std::exchange(unseen_, unseen))
-      app_.deck.feed().mailbox().control([=](Playback& playback) { playback.unseen = unseen; });
+    if (unseen != std::exchange(unseen_, unseen)) hold_playback(unseen);
     if (!unseen && (frames_due_ > 0 || is_restless())) {
       glfwPollEvents();
     } else {
@@ -204,6 +207,7 @@ class Viewer {
     vsync_ = app_.sight.vsync;
     glfwSwapBuffers(app_.window.handle());
     if (!std::exchange(is_fresh_, false)) return;
+    hold_playback(false);
     double& latency = app_.sight.latency_seconds;
     const double now = Seconds(Clock::now() - session_.frame().captured).count();
     latency = now < latency / 2 || latency == 0 ? now : std::lerp(latency, now, 0.1);

@@ -33,37 +33,13 @@ def ffmpeg(*arguments):
 
 
 def make_clip(name, *options, size="322:202", frames=12, filters="null"):
-    ffmpeg(
-        "-loop",
-        1,
-        "-framerate",
-        30,
-        "-i",
-        SAMPLE,
-        "-frames:v",
-        frames,
-        "-vf",
-        f"crop={size}:mod(n\\,99):50,{filters}",
-        *options,
-        f"file:{name}",
-    )
+    moving = f"-frames:v {frames} -vf crop={size}:mod(n\\,99):50,{filters}"
+    ffmpeg("-loop", 1, "-framerate", 30, "-i", SAMPLE, *moving.split(), *options, f"file:{name}")
 
 
 def probe(name):
-    return json.loads(
-        shell(
-            "ffprobe",
-            "-v",
-            "error",
-            "-of",
-            "json",
-            "-select_streams",
-            "v",
-            "-show_entries",
-            "stream=width,height:frame=pts_time",
-            name,
-        )
-    )
+    query = "-v error -of json -select_streams v -show_entries stream=width,height:frame=pts_time"
+    return json.loads(shell("ffprobe", *query.split(), name))
 
 
 def times_of(name):
@@ -117,23 +93,9 @@ def test_h264_goes_to_mp4_and_to_numbered_pictures():
     ],
 )
 def test_range_matrix_and_depth_give_the_same_colours(layout, matrix, value_range):
-    ffmpeg(
-        "-f",
-        "lavfi",
-        "-i",
-        "color=0x20c040:s=70x34,format=rgb24",
-        "-frames:v",
-        1,
-        "-c:v",
-        "ffv1",
-        "-vf",
-        f"scale=out_color_matrix={matrix.removesuffix('nc')}:out_range={value_range},format={layout}",
-        "-colorspace",
-        matrix,
-        "-color_range",
-        value_range,
-        "in.mkv",
-    )
+    scale = f"scale=out_color_matrix={matrix}:out_range={value_range},format={layout}"
+    source = f"-f lavfi -i color=0x20c040:s=70x34,format=rgb24 -frames:v 1 -vf {scale}"
+    ffmpeg(*f"{source} -c:v ffv1 -colorspace {matrix} -color_range {value_range} in.mkv".split())
     assert same(first_frame("in.mkv"), np.full((34, 70, 3), (0x40, 0xC0, 0x20)), 3)
 
 

@@ -205,7 +205,7 @@ cl_int copy(cl_command_queue queue, cl_mem image, const Shared& link, bool to_op
   const GLenum layout = format == GL_R8 ? GL_RED : link.is_bgra ? GL_BGRA : GL_RGBA;
   std::vector<char> bytes(region[0] * region[1] * link.shape.channels());
   // The two ways undo each other.
-  const auto scramble = [&] {
+  const auto scramble = [&bytes, width = width] {
     std::swap_ranges(bytes.begin(), bytes.begin() + width, bytes.end() - width);
   };
   const Bound bound(link.texture);

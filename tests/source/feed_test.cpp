@@ -55,7 +55,9 @@ class Playing : public testing::Test {
     for (int number = 0; number < frames; ++number)
       recorder.add({share(flat(number)), number / rate});
     recorder.finish();
-    return feed_.emplace(clip, kind_of(clip), SourceOptions{}, [] {});
+    Feed& feed = feed_.emplace(clip, kind_of(clip), SourceOptions{}, [] {});
+    feed.mailbox().control([](Playback& playback) { playback.unseen = false; });
+    return feed;
   }
 
  private:
