@@ -12,7 +12,7 @@ target_link_libraries(edgelight_internals INTERFACE fmt::fmt OpenCL::OpenCL)
 # ---- The library ---------------------------------------------------------------------------------
 
 file(GLOB library_sources CONFIGURE_DEPENDS
-  base/*.cpp compute/*.cpp edgelight/*.cpp gl/*.cpp interop/*.cpp image/image.cpp image/convert.cpp)
+  api/*.cpp base/*.cpp compute/*.cpp gl/*.cpp interop/*.cpp image/image.cpp image/convert.cpp)
 list(FILTER library_sources EXCLUDE REGEX "/gl/(window|headless).cpp$")
 file(GLOB kernels CONFIGURE_DEPENDS ../kernels/*.cl)
 

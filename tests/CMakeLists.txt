@@ -11,7 +11,7 @@ target_link_libraries(test_support PUBLIC
   edgelight_parts GTest::gmock GTest::gtest_main ${OPENCV_core_LIBRARY} ${OPENCV_imgproc_LIBRARY})
 
 # What runs on the OpenCL device, and what is only about files and threads.
-file(GLOB device_sources CONFIGURE_DEPENDS compute/*_test.cpp edgelight/*_test.cpp interop/*_test.cpp view/*_test.cpp)
+file(GLOB device_sources CONFIGURE_DEPENDS api/*_test.cpp compute/*_test.cpp interop/*_test.cpp view/*_test.cpp)
 add_executable(device_tests ${device_sources})
 target_link_libraries(device_tests PRIVATE test_support)
 

@@ -81,6 +81,12 @@ void check_writable(const fs::path& path, IfExists if_exists) {
   if (if_exists == IfExists::refuse) refuse(path);
 }
 
+void check_not_input(const fs::path& output, const fs::path& input) {
+  std::error_code missing;
+  if (fs::equivalent(output, input, missing))
+    fail("{}: this is an input, and is never overwritten", output.string());
+}
+
 PendingFile::PendingFile(fs::path path, IfExists if_exists)
     : path_(std::move(path)),
       if_exists_(if_exists),
@@ -101,6 +107,12 @@ void PendingFile::commit() {
   if (close(file_.release()) != 0) fail_with_errno(path_);
   check_writable(path_, if_exists_);
   if (std::rename(temporary_.c_str(), path_.c_str()) != 0) fail_with_errno(path_);
+}
+
+bool PendingFile::salvage_as(const fs::path& path) {
+  std::error_code error;
+  return fs::file_size(temporary_, error) > 0 && !fs::exists(path, error) &&
+         std::rename(temporary_.c_str(), path.c_str()) == 0;
 }
 
 void write_file(const fs::path& path, std::span<const std::uint8_t> bytes, IfExists if_exists) {

@@ -51,6 +51,9 @@ enum class IfExists { refuse, replace };
 /// Throws if the file exists and may not be replaced.
 void check_writable(const fs::path& path, IfExists if_exists);
 
+/// Throws if `output` is the file `input`, by any name.
+void check_not_input(const fs::path& output, const fs::path& input);
+
 /// A file that is written under a hidden name beside its own, so that it appears whole or not at
 /// all.
 class PendingFile {
@@ -64,6 +67,8 @@ class PendingFile {
   void write(std::span<const std::uint8_t> bytes);
   /// Gives the file its name.
   void commit();
+  /// Keeps an unfinished file under a name that is free. Returns whether it could.
+  bool salvage_as(const fs::path& path);
 
  private:
   fs::path path_;

@@ -146,6 +146,13 @@ std::string shared_help(const CLI::App& app, const CLI::Formatter& formatter,
   return help;
 }
 
+const CLI::Option* first_given(const CLI::App& app, const std::string& group) {
+  const auto given = app.get_options([&](const CLI::Option* option) {
+    return option->get_group() == group && option->count() > 0;
+  });
+  return given.empty() ? nullptr : given.front();
+}
+
 }  // namespace
 
 std::optional<Invocation> parse_arguments(int argc, const char* const* argv) {
@@ -182,20 +189,17 @@ std::optional<Invocation> parse_arguments(int argc, const char* const* argv) {
   }
   if (app.count("--auto") > 0 && app.count("--low") + app.count("--high") > 0)
     throw UsageError("give --auto or thresholds, not both");
-  common.view_asked_for = app.count("--view") > 0;
+  common.look_asked_for = first_given(app, "Look") != nullptr;
   if (app.get_subcommands().empty()) {
     // A first look should show the photograph too.
-    if (window.sources.empty() && !common.view_asked_for && app.count("--config") == 0)
+    if (window.sources.empty() && app.count("--view") + app.count("--config") == 0)
       common.preset.look.view = View::overlay;
     return Invocation{common, window};
   }
   if (!window.sources.empty())
     throw UsageError(fmt::format("'{}' was not expected; see --help", window.sources.front()));
-  for (const CLI::Option* option :
-       app.get_options([](const CLI::Option* any) { return any->get_group() == "Window"; })) {
-    if (option->count() > 0)
-      throw UsageError(fmt::format("{} is only for the window", option->get_name()));
-  }
+  if (const CLI::Option* option = first_given(app, "Window"))
+    throw UsageError(fmt::format("{} is only for the window", option->get_name()));
   if (export_app->parsed()) return Invocation{common, exporting};
   if (probe_app->parsed()) return Invocation{common, probe};
   if (bench_app->parsed()) return Invocation{common, bench};

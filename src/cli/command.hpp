@@ -24,7 +24,7 @@ class UsageError : public Error {
 /// What every command takes.
 struct Common {
   Preset preset;
-  bool view_asked_for = false;  ///< By --view itself, not by a preset.
+  bool look_asked_for = false;  ///< By options, not by a preset.
   std::string device;
   std::optional<Path> path;
   ModeWish mode;

@@ -4,8 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <atomic>
-#include <csignal>
+#include <cstdio>
 
 namespace edgelight::cli {
 namespace {
@@ -19,8 +18,9 @@ const char* clear_line() { return on_terminal() ? "\r\x1b[K" : ""; }
 
 }  // namespace
 
+// fputs, because fmt::print would throw once the terminal is closed.
 void say(std::string_view message) {
-  fmt::print(stderr, "{}edgelight: {}\n", clear_line(), message);
+  std::fputs(fmt::format("{}edgelight: {}\n", clear_line(), message).c_str(), stderr);
 }
 
 Progress::~Progress() {
@@ -31,18 +31,10 @@ void Progress::show(double part, std::string_view text) {
   if (!on_terminal() || (since_shown_ && since_shown_->seconds() < redraw_seconds)) return;
   since_shown_.emplace();
   const auto filled = static_cast<std::size_t>(std::clamp(part, 0.0, 1.0) * bar_width);
-  fmt::print(stderr, "{}[{:{}}] {:.50}", clear_line(), std::string(filled, '#'), bar_width, text);
-}
-
-bool interrupted() {
-  static std::atomic<bool> asked = false;
-  [[maybe_unused]] static const bool listening = [] {
-    struct sigaction action {};
-    action.sa_handler = [](int) { asked = true; };
-    action.sa_flags = SA_RESETHAND | SA_RESTART;
-    return sigaction(SIGINT, &action, nullptr) == 0 && sigaction(SIGTERM, &action, nullptr) == 0;
-  }();
-  return asked;
+  std::fputs(
+      fmt::format("{}[{:{}}] {:.50}", clear_line(), std::string(filled, '#'), bar_width, text)
+          .c_str(),
+      stderr);
 }
 
 }  // namespace edgelight::cli

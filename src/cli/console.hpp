@@ -25,9 +25,4 @@ class Progress {
   std::optional<Stopwatch> since_shown_;
 };
 
-/// From the first call on, Ctrl+C and SIGTERM only ask for a stop, so that files can be closed.
-/// A second one ends the program.
-bool interrupted();
-inline constexpr int interrupted_status = 130;
-
 }  // namespace edgelight::cli

@@ -45,16 +45,21 @@ int dispatch(const ExportCommand& command, const Common& common) {
   const bool one_file = command.inputs.size() == 1 && !fs::is_directory(command.inputs.front());
   const bool to_folder =
       !is_standard_stream(output) && (fs::is_directory(output) || !output.has_extension());
-  if (one_file && moves(kind_of(command.inputs.front()))) {
+  const bool names_a_file =
+      can_save_as(output) || has_image_ending(output) || is_video_name(output);
+  const bool is_animation = ending_of(command.inputs.front()) == ".gif" && can_record_as(output);
+  if (one_file && (is_animation || moves(kind_of(command.inputs.front())))) {
     if (can_record_as(output)) return export_stream(command, common);
     if (common.frames == 1 && can_save_as(output)) return export_picture(command, common);
     throw UsageError(
         fmt::format("{}: frames go to .mkv, .mp4 or .mov, or are numbered, as in frames/%05d.png",
                     output.string()));
   }
-  if (to_folder || (!one_file && !can_save_as(output))) return export_batch(command, common);
+  if (to_folder || (!one_file && !names_a_file)) return export_batch(command, common);
   if (!one_file)
     throw UsageError(fmt::format("{}: several pictures need a folder to go to", output.string()));
+  if (is_standard_stream(command.inputs.front()) && is_video_name(output))
+    throw UsageError("standard input takes only a picture");
   if (!can_save_as(output))
     throw UsageError(fmt::format("{}: a picture is saved as .png, .pgm or .ppm", output.string()));
   return export_picture(command, common);
@@ -62,14 +67,9 @@ int dispatch(const ExportCommand& command, const Common& common) {
 
 }  // namespace
 
-void check_not_input(const fs::path& output, const fs::path& input) {
-  std::error_code missing;
-  if (fs::equivalent(output, input, missing))
-    fail("{}: this is an input, and is never overwritten", output.string());
-}
-
 int run(const ExportCommand& command, const Common& common) {
-  if (command.stage && common.view_asked_for) throw UsageError("give --stage or --view, not both");
+  if (command.stage && common.look_asked_for)
+    throw UsageError("give --stage, or --view and its options, not both");
   if (std::ranges::count(command.inputs, "") > 0 || command.output.empty())
     throw UsageError("a file's name is empty");
   // The plain edge map needs no OpenGL; anything else in the look does.

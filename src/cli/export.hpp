@@ -9,7 +9,4 @@ namespace edgelight::cli {
 int export_batch(const ExportCommand& command, const Common& common);
 int export_stream(const ExportCommand& command, const Common& common);
 
-/// Throws Error if `output` is the file `input`, by any name.
-void check_not_input(const fs::path& output, const fs::path& input);
-
 }  // namespace edgelight::cli

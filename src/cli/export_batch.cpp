@@ -8,6 +8,7 @@
 #include "base/fail.hpp"
 #include "cli/console.hpp"
 #include "cli/export.hpp"
+#include "cli/interrupts.hpp"
 #include "cli/renderer.hpp"
 #include "image/decode.hpp"
 #include "image/encode.hpp"
@@ -82,6 +83,8 @@ Plan make_plan(const ExportCommand& command) {
 
 SharedImage load(const Task& task, const Common& common) {
   check_writable(task.output, common.if_exists());
+  if (moves(kind_of(task.input)))
+    fail("{}: a video or a camera is exported on its own", task.input);
   return share(load_image(task.input, common.preset.background));
 }
 
@@ -167,6 +170,7 @@ class Conveyor {
 
 int export_batch(const ExportCommand& command, const Common& common) {
   Plan plan = make_plan(command);
+  catch_interrupts();
   const std::size_t written = Conveyor(plan, common, command.stage).run();
   for (const std::string& failure : plan.failures) say(failure);
   say(fmt::format("{}wrote {} {} to {}{}", interrupted() ? "interrupted; " : "", written,

@@ -4,6 +4,7 @@
 
 #include "cli/console.hpp"
 #include "cli/export.hpp"
+#include "cli/interrupts.hpp"
 #include "cli/renderer.hpp"
 #include "source/recorder.hpp"
 
@@ -45,10 +46,16 @@ int export_stream(const ExportCommand& command, const Common& common) {
   const SourceKind kind = kind_of(input);
   if (kind == SourceKind::pattern && !common.frames)
     throw UsageError("the pattern never ends; give --frames");
+  if (!command.stage && common.preset.look.transparent && is_video_name(command.output) &&
+      ending_of(command.output) != ".mkv") {
+    throw UsageError(fmt::format("{}: only .mkv and numbered .png can hold transparency",
+                                 command.output.string()));
+  }
   check_not_input(command.output, input);
   Renderer renderer(common, command.stage);
   const std::unique_ptr<FrameReader> reader = open_reader(input, common.source_options());
-  interrupted();
+  if (is_video_name(command.output)) reader->keep_first_size();
+  catch_interrupts();
   Recorder recorder(command.output, reader->frames_per_second(), common.if_exists());
   const std::string problem = convey(*reader, renderer, recorder, common.frames);
   if (recorder.frames() == 0)

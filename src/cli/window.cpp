@@ -3,7 +3,7 @@
 #include "base/fail.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
-#include "cli/export.hpp"
+#include "cli/interrupts.hpp"
 #include "image/encode.hpp"
 #include "viewer/viewer.hpp"
 
@@ -21,6 +21,7 @@ int run(const WindowCommand& command, const Common& common) {
   if (!gl::has_display())
     fail("there is no display for a window; export, probe, info and bench need none");
 
+  catch_interrupts();
   const std::optional<Image> last_frame =
       viewer::show({.sources = command.sources,
                     .preset = common.preset,

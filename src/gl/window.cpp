@@ -94,6 +94,22 @@ void Window::toggle_full_screen() {
   }
 }
 
+void Window::set_title(std::string title) {
+  if (title != title_) glfwSetWindowTitle(handle(), title.c_str());
+  title_ = std::move(title);
+}
+
+void Window::take_events(double patience_seconds) {
+  if (patience_seconds > 0) return glfwWaitEventsTimeout(patience_seconds);
+  glfwPollEvents();
+}
+
+void Window::present(bool vsync) {
+  if (vsync != vsync_) glfwSwapInterval(vsync ? 1 : 0);
+  vsync_ = vsync;
+  glfwSwapBuffers(handle());
+}
+
 Image Window::screenshot() const {
   Image image(PixelFormat::rgb, pixel_size());
   glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);

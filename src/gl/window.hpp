@@ -5,6 +5,7 @@
 #include <GLFW/glfw3.h>
 
 #include <optional>
+#include <string>
 
 #include "base/owned.hpp"
 #include "edgelight/image.hpp"
@@ -34,6 +35,19 @@ class Window {
   bool is_full_screen() const { return glfwGetWindowMonitor(handle()) != nullptr; }
   void toggle_full_screen();
 
+  void set_title(std::string title);
+  void set_clipboard(const std::string& text) const {
+    glfwSetClipboardString(handle(), text.c_str());
+  }
+  void ask_to_close() const { glfwSetWindowShouldClose(handle(), GLFW_TRUE); }
+  bool should_close() const { return glfwWindowShouldClose(handle()) == GLFW_TRUE; }
+
+  /// Runs the callbacks, after waiting up to `patience_seconds` for an event or for wake().
+  static void take_events(double patience_seconds);
+  /// For any thread.
+  static void wake() { glfwPostEmptyEvent(); }
+
+  void present(bool vsync);
   /// What has been drawn and not yet presented, top row first.
   Image screenshot() const;
 
@@ -47,6 +61,8 @@ class Window {
   Owned<GLFWwindow, glfwDestroyWindow> window_;
   Point windowed_corner_;
   Size windowed_size_;
+  std::string title_;
+  std::optional<bool> vsync_;
 };
 
 /// A context for work that shows nothing: the kind that the window would have if there is a

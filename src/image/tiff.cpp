@@ -19,6 +19,10 @@ Decoded decode_tiff(FileBytes file) {
   std::istringstream stream(std::string(file.begin(), file.end()));
   const Owned<TIFF, TIFFClose> tiff(TIFFStreamOpen("", &stream));
   if (!tiff) fail("{} or damaged", cut_off);
+  if (std::uint32_t kind = 0; TIFFGetField(tiff.get(), TIFFTAG_SUBFILETYPE, &kind) != 0 &&
+                              (kind & FILETYPE_REDUCEDIMAGE) != 0) {
+    fail("it starts with a thumbnail, as a camera's raw file does");
+  }
   TIFFRGBAImage reader{};
   std::array<char, 1024> reason{};
   if (TIFFRGBAImageBegin(&reader, tiff.get(), 1, reason.data()) == 0) throw Error(reason.data());

@@ -12,6 +12,7 @@ struct Frame {
   SharedImage image;
   double time = 0;  ///< Seconds since the stream began.
   Clock::time_point captured = Clock::now();
+  double pixel_aspect = 1;  ///< A pixel's width to its height, as a player should show it.
 };
 
 /// Frames that never arrived.
@@ -31,8 +32,11 @@ class FrameReader {
   /// Blocks. Gives nothing at the end, or once a stop is asked for. Throws Error if the source is
   /// gone.
   virtual std::optional<Frame> next(const std::stop_token& stop) = 0;
-  /// Makes next() give the first frame at or after `time`, where the source can.
+  /// Makes next() give the first frame at or after `time`, or else the last, where the source can.
   virtual void seek(double /*time*/) {}
+
+  /// Makes frames that come in another size be scaled to the first one's.
+  virtual void keep_first_size() {}
 
   virtual double frames_per_second() const = 0;
   /// In seconds; 0 if it is endless or unknown.

@@ -64,8 +64,7 @@ class Player {
   }
 
   void jump(double time) {
-    const double last = reader_.duration() > 0 ? reader_.duration() - 1.5 * interval() : time;
-    reader_.seek(std::max(std::min(time, last), 0.0));
+    reader_.seek(std::max(time, 0.0));
     read();
     show();
   }

@@ -30,10 +30,6 @@ std::optional<Numbering> numbering_of(const fs::path& path) {
   return std::nullopt;
 }
 
-bool is_video_name(const fs::path& path) {
-  return std::ranges::count(std::array{".mkv", ".mp4", ".mov"}, ending_of(path)) > 0;
-}
-
 class NumberedPictures : public FrameWriter {
  public:
   NumberedPictures(Numbering numbering, IfExists if_exists)
@@ -42,19 +38,31 @@ class NumberedPictures : public FrameWriter {
   }
 
   void write(const Frame& frame) override {
-    save_image(*frame.image,
-               fmt::format("{}{:0{}}{}", numbering_.before, ++number_, numbering_.digits,
-                           numbering_.after),
-               if_exists_);
+    save_image(*frame.image, name_of(++number_), if_exists_);
+  }
+
+  void finish() override {
+    if (std::error_code missing; fs::exists(name_of(number_ + 1), missing)) {
+      fail("{}: this and any later frames are left from an earlier run", name_of(number_ + 1));
+    }
   }
 
  private:
+  std::string name_of(int number) const {
+    return fmt::format("{}{:0{}}{}", numbering_.before, number, numbering_.digits,
+                       numbering_.after);
+  }
+
   Numbering numbering_;
   IfExists if_exists_;
   int number_ = 0;
 };
 
 }  // namespace
+
+bool is_video_name(const fs::path& path) {
+  return std::ranges::count(std::array{".mkv", ".mp4", ".mov"}, ending_of(path)) > 0;
+}
 
 bool can_record_as(const fs::path& path) {
   return is_video_name(path) || (can_save_as(path) && numbering_of(path));

@@ -8,7 +8,9 @@
 
 namespace edgelight {
 
-/// Whether a name is that of a video (.mkv, .mp4, .mov) or of numbered pictures (frames/%05d.png).
+/// Whether a name ends in .mkv, .mp4 or .mov.
+bool is_video_name(const fs::path& path);
+/// The same, or whether it is that of numbered pictures (frames/%05d.png).
 bool can_record_as(const fs::path& path);
 
 /// Writes frames on another thread, one behind the caller. Every call throws what writing threw.

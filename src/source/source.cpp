@@ -13,6 +13,15 @@
 #include "source/video.hpp"
 
 namespace edgelight {
+namespace {
+
+// Cameras' raw files start like TIFF, and what a TIFF reader finds in them is a thumbnail.
+bool is_raw_name(const fs::path& path) {
+  return std::ranges::count(std::array{".arw", ".cr2", ".dng", ".nef", ".nrw", ".pef", ".srw"},
+                            ending_of(path)) > 0;
+}
+
+}  // namespace
 
 SourceKind kind_of(const std::string& name) {
   if (name.empty()) return SourceKind::sample;
@@ -51,7 +60,8 @@ std::vector<fs::path> pictures_in(const fs::path& folder, Subfolders subfolders)
     if (path.filename().string().starts_with('.')) continue;
     if (!entry.is_directory()) {
       const bool readable = entry.is_regular_file() && access(path.c_str(), R_OK) == 0;
-      if (has_image_ending(path) || (readable && is_image_file(path))) found.push_back(path);
+      if (has_image_ending(path) || (readable && !is_raw_name(path) && is_image_file(path)))
+        found.push_back(path);
     } else if (subfolders == Subfolders::yes && !entry.is_symlink()) {
       std::ranges::move(pictures_in(path, subfolders), std::back_inserter(found));
     }

@@ -20,7 +20,7 @@ bool is_video_file(const fs::path& path);
 std::unique_ptr<FrameReader> open_video(const fs::path& path);
 
 /// The ending chooses the container; .mkv is lossless. The first frame sets the size, and later
-/// ones are scaled to it.
+/// ones are fitted into it.
 std::unique_ptr<FrameWriter> create_video(const fs::path& path, double frames_per_second,
                                           IfExists if_exists);
 

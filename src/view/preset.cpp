@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include <regex>
 #include <sstream>
 
 #include "base/fail.hpp"
@@ -93,6 +94,9 @@ Preset load_preset(const fs::path& path) {
     text.erase(0, byte_order_mark.size());
   }
 
+  // CLI11 would take the # of a quoted colour for a comment.
+  text = std::regex_replace(text, std::regex(R"((= *["']?)#([0-9a-fA-F]{6}))"), "$1$2");
+
   Preset preset;
   CLI::App reader;
   reader.allow_config_extras(CLI::config_extras_mode::error)->option_defaults()->ignore_case();
@@ -100,6 +104,12 @@ Preset load_preset(const fs::path& path) {
   std::istringstream stream(text);
   try {
     reader.parse_from_stream(stream);
+  } catch (const CLI::ArgumentMismatch& error) {
+    fail("{}: {}; give each key once, and write decimals with a point", path.string(),
+         error.what());
+  } catch (const CLI::ConfigError& error) {
+    fail("{}: {}; a line is an option without its dashes, as in low = 50", path.string(),
+         error.what());
   } catch (const CLI::Error& error) {
     fail("{}: {}", path.string(), error.what());
   }

@@ -13,6 +13,7 @@
 namespace edgelight::viewer {
 namespace {
 
+constexpr double still_seconds = 0.1;
 constexpr double seek_step_seconds = 5;
 
 bool has_results(App& app) { return app.session.has_results(); }
@@ -28,9 +29,7 @@ void ask_to_save(App& app, const char* title, const std::string& suffix,
   const std::string suggestion = fs::path(title_of(app.session.name())).stem().string() + suffix;
   app.dialog.ask_to_save(title, suggestion, [&app, save = std::move(save)](const fs::path& path) {
     app.messages.attempt([&] {
-      if (std::error_code missing; fs::equivalent(path, app.session.name(), missing)) {
-        fail("{}: this is the source, and is never overwritten", path.string());
-      }
+      for (const std::string& source : app.deck.names()) check_not_input(path, source);
       if (!app.session.has_results()) fail("there is no picture to save");
       app.messages.tell(fmt::format("Saved {}", path.filename().string()));
       save(path);
@@ -70,7 +69,7 @@ void toggle_recording(App& app) {
 }
 
 void to_clipboard(App& app, const std::string& text) {
-  glfwSetClipboardString(app.window.handle(), text.c_str());
+  app.window.set_clipboard(text);
   app.messages.tell("Copied");
 }
 
@@ -154,8 +153,7 @@ std::vector<Action> make_table() {
       {file, "Save a preset...", "Ctrl+P", save_preset, has_results},
       {file, "Record", "Ctrl+R", toggle_recording, has_results,
        [](App& app) { return app.recording.has_value(); }},
-      {file, "Quit", "Ctrl+Q",
-       [](App& app) { glfwSetWindowShouldClose(app.window.handle(), GLFW_TRUE); }},
+      {file, "Quit", "Ctrl+Q", [](App& app) { app.window.ask_to_close(); }},
 
       {copy, "As OpenCV Python", "Ctrl+C",
        [](App& app) { to_clipboard(app, as_python(app.preset, picture_file(app))); }},
@@ -268,6 +266,10 @@ void stop_recording(App& app) {
   if (!app.recording) return;
   app.messages.attempt([&] {
     Recorder& recorder = app.recording->recorder;
+    // What has not changed since still has to last to the end.
+    const double end = app.recording->length.seconds();
+    if (const Frame& last = app.recording->last; last.image && end - last.time > still_seconds)
+      recorder.add({last.image, end});
     recorder.finish();
     app.messages.tell(fmt::format("Saved {} frames to {}", recorder.frames(),
                                   recorder.path().filename().string()));

@@ -31,9 +31,10 @@ struct Recording {
   Recording(const fs::path& path, double rate) : recorder(path, rate, IfExists::replace) {}
   Recorder recorder;
   Stopwatch length;
+  Frame last;
 };
 
-/// What actions and widgets work on. They keep no state of their own.
+/// What actions and widgets work on. Between frames they remember only what is being dragged.
 struct App {
   gl::Window& window;
   Deck& deck;

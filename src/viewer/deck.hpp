@@ -24,6 +24,7 @@ class Deck {
   /// Starts the current source again.
   void reopen(const SourceOptions& options);
 
+  const std::vector<std::string>& names() const { return names_; }
   std::size_t count() const { return names_.size(); }
   std::size_t position() const { return position_; }
   const SourceOptions& options() const { return options_; }

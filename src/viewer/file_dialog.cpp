@@ -13,6 +13,7 @@ namespace edgelight::viewer {
 void FileDialog::ask(std::string title, const std::string& suggestion, Chosen chosen) {
   title_ = std::move(title);
   saves_ = !suggestion.empty();
+  usual_ending_ = fs::path(suggestion).extension();
   chosen_ = std::move(chosen);
   to_replace_.clear();
   enter(folder_.empty() ? fs::current_path() : folder_);
@@ -43,8 +44,11 @@ void FileDialog::enter(const fs::path& folder) {
 fs::path FileDialog::named_path() const {
   const std::string name = name_.data();
   const char* home = std::getenv("HOME");
-  return name.starts_with("~/") && home != nullptr ? fs::path(home) / name.substr(2)
-                                                   : folder_ / name;
+  fs::path path =
+      name.starts_with("~/") && home != nullptr ? fs::path(home) / name.substr(2) : folder_ / name;
+  if (std::error_code missing; !path.has_extension() && !fs::is_directory(path, missing))
+    path += usual_ending_;
+  return path;
 }
 
 // With no name, opening takes the whole folder.

@@ -39,6 +39,7 @@ class FileDialog {
 
   std::string title_;
   bool saves_ = false;
+  fs::path usual_ending_;
   Chosen chosen_;
   fs::path folder_;
   std::vector<Entry> entries_;

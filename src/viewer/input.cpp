@@ -69,7 +69,9 @@ void Input::on_key(int key, int scancode, int action, int modifiers) {
   const bool control = (modifiers & GLFW_MOD_CONTROL) != 0;
   const std::string letter = letter_of(key, scancode);
   if (letter == "O") holds_original_ = action != GLFW_RELEASE && !control;
-  if (action == GLFW_RELEASE) return;
+  // A key that is held must not answer the question that it has just raised.
+  const bool may_repeat = key == GLFW_KEY_LEFT || key == GLFW_KEY_RIGHT;
+  if (action == GLFW_RELEASE || (action == GLFW_REPEAT && !may_repeat)) return;
 
   const std::string prefix =
       std::string(control ? "Ctrl+" : "") + ((modifiers & GLFW_MOD_SHIFT) != 0 ? "Shift+" : "");

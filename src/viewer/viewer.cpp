@@ -42,7 +42,7 @@ class Viewer {
   }
 
   std::optional<Image> run() {
-    while (glfwWindowShouldClose(app_.window.handle()) == GLFW_FALSE && !launch_.interrupted()) {
+    while (!app_.window.should_close() && !launch_.interrupted()) {
       if (!wait_for_work()) continue;
       const bool computed = update();
       draw(computed);
@@ -75,11 +75,7 @@ class Viewer {
   bool wait_for_work() {
     const bool unseen = app_.window.is_minimised() && !app_.sight.every_frame && !app_.recording;
     if (unseen != std::exchange(unseen_, unseen)) hold_playback(unseen);
-    if (!unseen && (frames_due_ > 0 || is_restless())) {
-      glfwPollEvents();
-    } else {
-      glfwWaitEventsTimeout(idle_seconds);
-    }
+    gl::Window::take_events(!unseen && (frames_due_ > 0 || is_restless()) ? 0 : idle_seconds);
     const Events events = input_.take();
     handle(events);
     if (events.any) frames_due_ = frames_to_settle;
@@ -102,6 +98,7 @@ class Viewer {
         // It has to see the characters that came before this key.
         if (key == "Enter") confirm_dialog_ = true;
         if (key == "Escape") app_.dialog.cancel();
+        if (key == "Ctrl+Q") app_.window.ask_to_close();
       } else if (key == "Escape") {
         escape();
       } else if (const auto action = std::ranges::find(actions(), key, &Action::key);
@@ -124,8 +121,7 @@ class Viewer {
       try {
         session_.set_frame(std::move(*frame), feed);
         is_fresh_ = true;
-        glfwSetWindowTitle(app_.window.handle(),
-                           fmt::format("{} - edgelight", title_of(feed.name())).c_str());
+        app_.window.set_title(title_of(feed.name()) + " - edgelight");
       } catch (const Error& error) {
         feed.mailbox().report(fmt::format("{}: {}", feed.name(), error.what()));
       }
@@ -187,8 +183,11 @@ class Viewer {
       return;
     recorded_look_ = look;
     try {
-      app_.recording->recorder.add(
-          {share(session_.render(look)), app_.recording->length.seconds()});
+      Recording& recording = *app_.recording;
+      recording.last = session_.frame();
+      recording.last.image = share(session_.render(look));
+      recording.last.time = recording.length.seconds();
+      recording.recorder.add(recording.last);
     } catch (const std::exception& error) {
       messages_.complain(fmt::format("The recording failed: {}", describe(error)));
       app_.recording.reset();
@@ -203,9 +202,7 @@ class Viewer {
   }
 
   void present() {
-    if (vsync_ != app_.sight.vsync) glfwSwapInterval(app_.sight.vsync ? 1 : 0);
-    vsync_ = app_.sight.vsync;
-    glfwSwapBuffers(app_.window.handle());
+    app_.window.present(app_.sight.vsync);
     if (!std::exchange(is_fresh_, false)) return;
     hold_playback(false);
     double& latency = app_.sight.latency_seconds;
@@ -226,7 +223,6 @@ class Viewer {
   bool unseen_ = false;
   bool is_fresh_ = false;
   bool confirm_dialog_ = false;
-  std::optional<bool> vsync_;
   Look recorded_look_;
 };
 
@@ -236,7 +232,7 @@ std::optional<Image> show(const Launch& launch) {
   // Loading the OpenCL drivers takes as long as opening the window.
   auto drivers = std::async(std::launch::async, find_devices, launch.options.device);
   gl::Window window(launch.size, gl::Window::Visible::yes);
-  Deck deck({launch.mode, launch.preset.background}, glfwPostEmptyEvent);
+  Deck deck({launch.mode, launch.preset.background}, gl::Window::wake);
   deck.open(launch.sources);
   drivers.get();
   Viewer viewer(launch, window, deck);

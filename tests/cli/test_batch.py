@@ -25,6 +25,7 @@ def test_folders_keep_their_subfolders(photo):
     }
     for width, name in enumerate(names, 300):
         cv2.imwrite(f"in/{name}", photo[:, :width])
+    Path("in/a.CR2").write_bytes(cv2.imencode(".tif", photo)[1])
     Path("in/notes.txt").write_text("not a picture")
     Path("in/._a.JPG").write_text("left by another system")
     edgelight("export", "in", "photo.png", "-o", "out")

@@ -18,7 +18,7 @@ def test_only_real_cameras_are_listed():
     report = edgelight("info").stdout.decode()
     assert len(list(Path("/dev").glob("video*"))) > 1
     assert re.findall(r"camera:\d+  vivid \((\S+)\)", report) == ["/dev/video0"]
-    assert "by default 1280x720 yuyv 30 fps" in report
+    assert "by default 640x360 yuyv 30 fps" in report
 
 
 @pytest.mark.parametrize("layout", ["yuyv", "nv12", "rgb", "gray"])

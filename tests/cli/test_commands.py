@@ -87,6 +87,9 @@ def test_info_says_which_paths_work_and_why_not():
         ("info now", "now"),
         ("export photo.png -o a.png --screenshot b.png", "--screenshot"),
         ("bench --job x", "--job"),
+        ("export photo.png photo.png -o a.mp4", "folder"),
+        ("export pattern --frames 1 -o a.mp4 --transparent", "transparency"),
+        ("export photo.png -o a.png --stage thin --mirror", "not both"),
         ("export pattern -o frames/%d.png", "--frames"),
     ],
 )
@@ -130,7 +133,11 @@ def test_auto_prints_thresholds_that_repeat_its_edges(photo):
 
 @pytest.mark.parametrize(
     "saved_as",
-    [lambda text: text, lambda text: "\ufeff" + text.replace("\n", "\r\n").split("\r\n", 1)[1]],
+    [
+        lambda text: text,
+        lambda text: text.replace('"ff8000"', '"#FF8000"'),
+        lambda text: "\ufeff" + text.replace("\n", "\r\n").split("\r\n", 1)[1],
+    ],
 )
 def test_a_stored_preset_opens_whole_and_options_outrank_it(photo, saved_as):
     Path("p.toml").write_bytes(saved_as(PRESET.read_text()).encode())

@@ -119,6 +119,7 @@ def test_a_change_of_size_in_mid_stream():
     assert read("12.png").shape == (202, 322) and read("13.png").shape == (120, 160)
     edgelight("export", "in.h264", "-o", "out.mkv")
     assert frames_of("out.mkv").shape == (24, 202, 322, 3)
+    assert set(np.unique(frames_of("out.mkv"))) == {0, 255}
 
 
 @pytest.mark.parametrize("name, options", [("in.mkv", []), ("in.mp4", ["-movflags", "faststart"])])
@@ -149,7 +150,7 @@ def test_ctrl_c_leaves_a_playable_file(name):
 
 
 @pytest.mark.parametrize("name", ["out.mkv", "out.mp4"])
-def test_a_full_disk_is_an_error_and_leaves_no_short_file(name):
+def test_a_full_disk_is_an_error_and_leaves_no_short_file_under_the_name(name):
     def little_room():
         resource.setrlimit(resource.RLIMIT_FSIZE, (500_000, 500_000))
 
@@ -158,7 +159,24 @@ def test_a_full_disk_is_an_error_and_leaves_no_short_file(name):
     assert f"{name}: cannot write" in refusal(
         "export", "pattern", "--frames", 300, "-o", name, preexec_fn=little_room
     )
-    assert os.listdir() == []
+    assert os.listdir() == (["out.partial.mkv"] if name == "out.mkv" else [])
+    assert name == "out.mp4" or len(times_of("out.partial.mkv")) > 10
+
+
+def test_joined_transport_streams_keep_their_pace_and_their_shape():
+    make_clip("a.ts", "-c:v", "libx264", "-pix_fmt", "yuv420p", filters="setsar=2")
+    Path("in.ts").write_bytes(Path("a.ts").read_bytes() * 2)
+    edgelight("export", "in.ts", "-o", "out.mkv")
+    assert times_of("out.mkv") == pytest.approx([number / 30 for number in range(24)], abs=0.001)
+    assert b"sample_aspect_ratio=2:1" in shell("ffprobe", "-v", "error", "-show_streams", "out.mkv")
+
+
+def test_an_animated_gif_and_frames_left_from_before():
+    make_clip("in.gif", frames=5)
+    edgelight("export", "in.gif", "-o", "frames/%d.png")
+    assert len(os.listdir("frames")) == 5
+    shorter = ["export", "in.gif", "-o", "frames/%d.png", "--frames", 3, "--force"]
+    assert "frames/4.png: this and any later frames are left" in refusal(*shorter)
 
 
 def test_a_camera_that_is_not_there():

@@ -81,6 +81,20 @@ TEST_F(Playing, PausesStepsAndSeeksToTheFrame) {
   EXPECT_EQ(after([](Playback& playback) { playback.seek = -5; }), 0);
 }
 
+TEST_F(Playing, SeeksToTheFrameInAFileWithoutAnIndex) {
+  const ScratchFolder scratch;
+  const fs::path clip = scratch.path() / "clip.ts";
+  const auto writer = create_video(clip, 25, IfExists::refuse);
+  for (int number = 0; number < 600; ++number)
+    writer->write({share(flat(number / 3)), number / 25.0});
+  writer->finish();
+  const auto reader = open_video(clip);
+  for (const int number : {590, 260, 249, 0, 30, 599}) {
+    reader->seek(number / 25.0);
+    EXPECT_NEAR(reader->next({}).value().time, number / 25.0, 0.001);
+  }
+}
+
 TEST_F(Playing, NeverRunsAheadOfItsTimestampsAndLoops) {
   const Stopwatch since_start;
   Feed& feed = play(10, 20);

@@ -27,7 +27,8 @@ inline int check(int status, const fs::path& path, const char* doing) {
   if (status >= 0) return status;
   std::array<char, AV_ERROR_MAX_STRING_SIZE> reason{};
   av_strerror(status, reason.data(), reason.size());
-  fail("{}: cannot {}: {}", path.string(), doing, reason.data());
+  fail("{}: cannot {}: {}", path.string(), doing,
+       status == AVERROR_INVALIDDATA ? "it is cut off or damaged" : reason.data());
 }
 
 template <class T>

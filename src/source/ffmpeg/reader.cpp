@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -12,6 +13,7 @@ using libav::allocated;
 using libav::check;
 
 constexpr double time_tolerance = 1e-4;
+constexpr double max_gap_seconds = 10;
 constexpr double missing_end_seconds = 0.5;
 
 const std::int32_t* display_matrix(const AVStream& stream) {
@@ -71,31 +73,36 @@ class VideoReader : public FrameReader {
   }
 
   std::optional<Frame> next(const std::stop_token& stop) override {
-    while (!stop.stop_requested() && decode()) {
-      const std::int64_t stamp = picture_->best_effort_timestamp;
-      time_ = stamp == AV_NOPTS_VALUE ? (time_ ? *time_ + 1 / rate_ : 0) : seconds(stamp - start_);
-      if (picture_->decode_error_flags != 0) ++losses_.damaged;
-      if (*time_ < wanted_ - time_tolerance) continue;
-      SharedImage image = scaler_.to_image(*picture_);
-      if (const Orientation orientation = orientation_of(*stream_);
-          orientation != Orientation::upright) {
-        image = share(stood_upright(Image(*image), orientation));
-      }
-      return Frame{std::move(image), *time_};
+    const bool has_picture = std::exchange(holds_picture_, false) || decode();
+    // Past the end, the last frame is the nearest.
+    while (has_picture && time_ < wanted_ - time_tolerance && !stop.stop_requested() && decode()) {
     }
-    return std::nullopt;
+    if (!has_picture || stop.stop_requested()) return std::nullopt;
+
+    if (!first_size_) first_size_ = {picture_->width, picture_->height};
+    Frame frame{scaler_.to_image(*picture_, keeps_size_ ? first_size_ : std::nullopt), time_};
+    const AVRational aspect = av_guess_sample_aspect_ratio(file_.get(), stream_, picture_.get());
+    if (aspect.num > 0) frame.pixel_aspect = av_q2d(aspect);
+    if (const Orientation orientation = orientation_of(*stream_);
+        orientation != Orientation::upright) {
+      frame.image = share(stood_upright(Image(*frame.image), orientation));
+      if (orientation >= Orientation::transpose) frame.pixel_aspect = 1 / frame.pixel_aspect;
+    }
+    return frame;
   }
 
+  // In a file without an index, such as MPEG-TS, a jump can land after the key frame that is
+  // needed.
   void seek(double time) override {
-    const std::int64_t stamp = start_ + std::llround(time / av_q2d(stream_->time_base));
-    // A bare stream has no index, and is read again from its start.
-    if (av_seek_frame(file_.get(), stream_->index, stamp, AVSEEK_FLAG_BACKWARD) < 0) {
-      check(av_seek_frame(file_.get(), -1, 0, AVSEEK_FLAG_BYTE), path_, "seek in it");
-    }
-    avcodec_flush_buffers(decoder_.get());
-    time_.reset();
     wanted_ = time;
+    for (double lead = 0;; lead = std::max(2 * lead, 1.0)) {
+      jump(time - lead);
+      holds_picture_ = decode();
+      if (lead >= time || (holds_picture_ && time_ <= time + time_tolerance)) return;
+    }
   }
+
+  void keep_first_size() override { keeps_size_ = true; }
 
   double frames_per_second() const override { return rate_; }
   double duration() const override {
@@ -110,11 +117,43 @@ class VideoReader : public FrameReader {
     return static_cast<double>(ticks) * av_q2d(stream_->time_base);
   }
 
-  /// Fills picture_, or returns false at the end.
+  bool may_have_gaps() const { return (file_->iformat->flags & AVFMT_TS_DISCONT) != 0; }
+
+  void jump(double time) {
+    const std::int64_t stamp =
+        start_ + std::llround(std::max(time, 0.0) / av_q2d(stream_->time_base));
+    const bool by_time = time > 0 || !may_have_gaps();
+    if (!by_time || av_seek_frame(file_.get(), stream_->index, stamp, AVSEEK_FLAG_BACKWARD) < 0) {
+      check(av_seek_frame(file_.get(), -1, 0, AVSEEK_FLAG_BYTE), path_, "seek in it");
+    }
+    avcodec_flush_buffers(decoder_.get());
+    next_time_.reset();
+    time_shift_ = 0;
+  }
+
+  // Where a broadcast or a joined file starts its clock anew, time simply goes on.
+  void note_time() {
+    const std::int64_t stamp = picture_->best_effort_timestamp;
+    const double expected = next_time_.value_or(0);
+    time_ = stamp == AV_NOPTS_VALUE ? expected : seconds(stamp - start_) + time_shift_;
+    if (next_time_ && may_have_gaps() &&
+        (time_ < expected - 1 / rate_ || time_ > expected + max_gap_seconds)) {
+      time_shift_ += expected - time_;
+      time_ = expected;
+    }
+    next_time_ = time_ + 1 / rate_;
+  }
+
+  /// Fills picture_ and time_, or leaves them and returns false at the end.
   bool decode() {
     for (;;) {
-      const int status = avcodec_receive_frame(decoder_.get(), picture_.get());
-      if (status == 0) return true;
+      const int status = avcodec_receive_frame(decoder_.get(), received_.get());
+      if (status == 0) {
+        std::swap(picture_, received_);
+        note_time();
+        if (picture_->decode_error_flags != 0) ++losses_.damaged;
+        return true;
+      }
       if (status == AVERROR_EOF) {
         check_end();
         return false;
@@ -160,16 +199,24 @@ class VideoReader : public FrameReader {
   libav::Codec decoder_;
   libav::Packet packet_{allocated(av_packet_alloc())};
   libav::Picture picture_{allocated(av_frame_alloc())};
+  libav::Picture received_{allocated(av_frame_alloc())};
   libav::Scaler scaler_;
   double rate_ = 25;
   std::int64_t start_ = 0;
-  std::optional<double> time_;
+  double time_ = 0;
+  std::optional<double> next_time_;
+  double time_shift_ = 0;
+  bool holds_picture_ = false;  ///< From a seek, and not yet given out.
+  bool keeps_size_ = false;
+  std::optional<Size> first_size_;
   double wanted_ = -HUGE_VAL;
   double read_up_to_ = 0;  ///< In any stream.
   Losses losses_;
 };
 
 }  // namespace
+
+void require_video() { libav::silence_log(); }
 
 bool is_video_file(const fs::path& path) { return probe(path) != nullptr; }
 

@@ -3,10 +3,8 @@
 #include <algorithm>
 
 #include "base/arithmetic.hpp"
-#include "source/video.hpp"
 
-namespace edgelight {
-namespace libav {
+namespace edgelight::libav {
 namespace {
 
 // swscale works in whole vectors: it needs padded rows, or it leaves the last columns out.
@@ -66,19 +64,20 @@ SwsContext* Scaler::context(const Side& from, const Side& to) {
   return context_.get();
 }
 
-SharedImage Scaler::to_image(const AVFrame& frame) {
+SharedImage Scaler::to_image(const AVFrame& frame, std::optional<Size> scaled_to) {
   const Side from = side_of(frame);
   const PixelFormat format =
       from.format == AV_PIX_FMT_GRAY8 ? PixelFormat::gray : PixelFormat::rgba;
   Side plain = from;
   plain.full_range |= format == PixelFormat::gray;
-  Image image(format, {round_up(from.size.width, row_padding), from.size.height});
+  const Size size = scaled_to.value_or(from.size);
+  Image image(format, {round_up(size.width, row_padding), size.height});
   const std::array<std::uint8_t*, 4> planes{image.bytes().data()};
   const std::array<int, 4> strides{static_cast<int>(image.stride())};
-  sws_scale(context(plain, {format_of(format), from.size}), frame.data, frame.linesize, 0,
-            frame.height, planes.data(), strides.data());
+  sws_scale(context(plain, {format_of(format), size}), frame.data, frame.linesize, 0, frame.height,
+            planes.data(), strides.data());
   if (format == PixelFormat::gray && !from.full_range) expand_range(image);
-  return share(std::move(image), from.size);
+  return share(std::move(image), size);
 }
 
 void Scaler::to_frame(ImageView image, AVFrame& frame, Size part) {
@@ -90,37 +89,4 @@ void Scaler::to_frame(ImageView image, AVFrame& frame, Size part) {
             strides.data(), 0, image.size().height, frame.data, frame.linesize);
 }
 
-}  // namespace libav
-
-void require_video() { libav::silence_log(); }
-
-std::function<SharedImage(std::span<const std::uint8_t>)> raw_decoder(const CaptureFormat& format) {
-  // In the order of CameraFormat.
-  constexpr std::array formats{AV_PIX_FMT_YUYV422, AV_PIX_FMT_UYVY422, AV_PIX_FMT_NV12,
-                               AV_PIX_FMT_YUV420P, AV_PIX_FMT_RGB24,   AV_PIX_FMT_BGR24,
-                               AV_PIX_FMT_NONE,    AV_PIX_FMT_GRAY8};
-  const AVPixelFormat layout = formats.at(static_cast<std::size_t>(format.mode.format));
-  require_video();
-  const std::shared_ptr<AVFrame> frame = libav::Picture(libav::allocated(av_frame_alloc()));
-  frame->format = layout;
-  frame->width = format.mode.size.width;
-  frame->height = format.mode.size.height;
-  frame->color_range = format.full_range ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
-  frame->colorspace = format.bt709 ? AVCOL_SPC_BT709 : AVCOL_SPC_BT470BG;
-  // The other planes are padded in proportion to the first.
-  av_image_fill_linesizes(frame->linesize, layout, frame->width);
-  const int tight = frame->linesize[0];
-  for (int& stride : frame->linesize)
-    stride = stride * std::max(static_cast<int>(format.stride), tight) / tight;
-
-  return [frame, layout,
-          scaler = std::make_shared<libav::Scaler>()](std::span<const std::uint8_t> bytes) {
-    auto* first = const_cast<std::uint8_t*>(bytes.data());  // It is only read.
-    const int needed =
-        av_image_fill_pointers(frame->data, layout, frame->height, first, frame->linesize);
-    if (needed < 0 || bytes.size() < static_cast<std::size_t>(needed)) fail("the frame is short");
-    return scaler->to_image(*frame);
-  };
-}
-
-}  // namespace edgelight
+}  // namespace edgelight::libav

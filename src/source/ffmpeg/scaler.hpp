@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "image/shared_image.hpp"
 #include "source/ffmpeg/libav.hpp"
 
@@ -9,7 +11,7 @@ namespace edgelight::libav {
 class Scaler {
  public:
   /// In full range: gray if the frame is, and RGBA otherwise.
-  SharedImage to_image(const AVFrame& frame);
+  SharedImage to_image(const AVFrame& frame, std::optional<Size> scaled_to = std::nullopt);
   /// Fills the top left `part` of a frame.
   void to_frame(ImageView image, AVFrame& frame, Size part);
 

@@ -18,6 +18,15 @@ void close_output(AVFormatContext* file) {
   avformat_free_context(file);
 }
 
+/// As large as fits into `room`, in the same shape.
+Size fitted(Size size, Size room) {
+  const double zoom = std::min(1.0 * room.width / size.width, 1.0 * room.height / size.height);
+  const auto scaled = [=](int side) {
+    return std::max(static_cast<int>(std::lround(side * zoom)), 1);
+  };
+  return {scaled(size.width), scaled(size.height)};
+}
+
 class VideoWriter : public FrameWriter {
  public:
   VideoWriter(const fs::path& path, double rate, IfExists if_exists)
@@ -35,7 +44,9 @@ class VideoWriter : public FrameWriter {
   void write(const Frame& frame) override {
     if (!encoder_) start(frame);
     check(av_frame_make_writable(picture_.get()), path_, "encode");
-    scaler_.to_frame(*frame.image, *picture_, size_);
+    const Size own = frame.image->size();
+    if (own != size_) fill_black();
+    scaler_.to_frame(*frame.image, *picture_, fitted(own, size_));
     // Times have to rise, by at least Matroska's millisecond.
     const std::int64_t stamp = std::llround((frame.time - first_time_) * tick.den);
     picture_->pts =
@@ -46,8 +57,8 @@ class VideoWriter : public FrameWriter {
   void finish() override {
     if (!encoder_) fail("{}: there was no frame to write", path_.string());
     encode(nullptr);
-    check(av_write_trailer(file_.get()), path_, "write");
-    check(avio_closep(&file_->pb), path_, "write");
+    check_written(av_write_trailer(file_.get()));
+    check_written(avio_closep(&file_->pb));
     pending_.commit();
   }
 
@@ -60,6 +71,7 @@ class VideoWriter : public FrameWriter {
     encoder_.reset(allocated(avcodec_alloc_context3(codec)));
     encoder_->time_base = tick;
     encoder_->framerate = av_d2q(rate_, 1001 * 120);
+    encoder_->sample_aspect_ratio = av_d2q(first.pixel_aspect, 10000);
     encoder_->thread_count = 0;
     if ((file_->oformat->flags & AVFMT_GLOBALHEADER) != 0)
       encoder_->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
@@ -72,6 +84,7 @@ class VideoWriter : public FrameWriter {
 
     AVStream* stream = allocated(avformat_new_stream(file_.get(), nullptr));
     stream->time_base = tick;
+    stream->sample_aspect_ratio = encoder_->sample_aspect_ratio;
     stream->avg_frame_rate = encoder_->framerate;
     check(avcodec_parameters_from_context(stream->codecpar, encoder_.get()), path_,
           "start the encoder");
@@ -106,10 +119,21 @@ class VideoWriter : public FrameWriter {
     picture_->color_range = encoder_->color_range;
     picture_->colorspace = encoder_->colorspace;
     check(av_frame_get_buffer(picture_.get(), 0), path_, "encode");
+    fill_black();
+  }
+
+  void fill_black() {
     const std::array<std::ptrdiff_t, 4> strides{picture_->linesize[0], picture_->linesize[1],
                                                 picture_->linesize[2]};
     av_image_fill_black(picture_->data, strides.data(), encoder_->pix_fmt, encoder_->color_range,
                         encoder_->width, encoder_->height);
+  }
+
+  // Matroska plays without its end, and a camera's frames cannot be had again.
+  void check_written(int status) try { check(status, path_, "write"); } catch (const Error& error) {
+    const fs::path partial = fs::path(path_).replace_extension(".partial.mkv");
+    if (!lossless_ || !pending_.salvage_as(partial)) throw;
+    fail("{}; the frames before that are in {}", error.what(), partial.string());
   }
 
   void encode(const AVFrame* picture) {
@@ -120,7 +144,7 @@ class VideoWriter : public FrameWriter {
       check(status, path_, "encode");
       packet_->duration = std::llround(tick.den / rate_);
       av_packet_rescale_ts(packet_.get(), tick, file_->streams[0]->time_base);
-      check(av_interleaved_write_frame(file_.get(), packet_.get()), path_, "write");
+      check_written(av_interleaved_write_frame(file_.get(), packet_.get()));
     }
   }
 
