@@ -2,10 +2,19 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <string_view>
 
 #include "base/fail.hpp"
 #include "gl/context.hpp"
 #include "image/orientation.hpp"
+
+// Dear ImGui's back end gets its cursors from here, because GLFW 3.3 for Wayland crashes on making
+// one if the compositor has no mouse. Without them the cursor stays an arrow.
+extern "C" GLFWcursor* edgelight_standard_cursor(int shape) {
+  const std::string_view version = glfwGetVersionString();
+  const bool would_crash = version.starts_with("3.3") && version.find("Wayland") != std::string_view::npos;
+  return would_crash ? nullptr : glfwCreateStandardCursor(shape);
+}
 
 namespace edgelight::gl {
 namespace {
