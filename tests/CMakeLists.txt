@@ -24,6 +24,12 @@ target_include_directories(sharing_layer PRIVATE .)
 target_compile_definitions(sharing_layer PRIVATE CL_TARGET_OPENCL_VERSION=300 EGL_NO_X11)
 target_link_libraries(sharing_layer PRIVATE OpenGL::OpenGL OpenGL::GLX OpenGL::EGL)
 
+add_library(keep_loaded OBJECT support/keep_loaded.cpp)
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=address")
+  target_link_libraries(device_tests PRIVATE keep_loaded)
+  target_link_libraries(edgelight_program PRIVATE keep_loaded)
+endif()
+
 if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
   add_executable(fuzz_decoders image/fuzz_decoders.cpp)
   target_link_options(fuzz_decoders PRIVATE -fsanitize=fuzzer)
