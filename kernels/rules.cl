@@ -36,8 +36,14 @@ INLINE lane sobel_scale(lane sum) {
 #endif
 }
 
-// `window` is indexed [column][row]. Columns are summed first, so that the compiler shares those
-// sums between neighbouring pixels.
+// Sobel sums down each column first, and then across. This is the second half.
+INLINE Gradient sobel_across(const lane* smoothed, const lane* derived) {
+  const lane dx = sobel_scale(sobel_derive(smoothed)), dy = sobel_scale(sobel_smooth(derived));
+  const Gradient gradient = {dx, dy, NORM_L2 ? dx * dx + dy * dy : lane_abs(dx) + lane_abs(dy)};
+  return gradient;
+}
+
+// `window` is indexed [column][row]. The compiler shares column sums between neighbouring pixels.
 INLINE Gradient sobel(lane window[APERTURE][APERTURE]) {
   lane smoothed[APERTURE], derived[APERTURE];
 #pragma unroll
@@ -45,9 +51,7 @@ INLINE Gradient sobel(lane window[APERTURE][APERTURE]) {
     smoothed[column] = sobel_smooth(window[column]);
     derived[column] = sobel_derive(window[column]);
   }
-  const lane dx = sobel_scale(sobel_derive(smoothed)), dy = sobel_scale(sobel_smooth(derived));
-  const Gradient gradient = {dx, dy, NORM_L2 ? dx * dx + dy * dy : lane_abs(dx) + lane_abs(dy)};
-  return gradient;
+  return sobel_across(smoothed, derived);
 }
 
 // In colour the steepest channel counts, and the earlier one wins a tie.

@@ -103,25 +103,44 @@ typedef struct {
   scalar dx[BLOCK_WIDTH + LANES], dy[BLOCK_WIDTH + LANES], magnitude[BLOCK_WIDTH + LANES];
 } __attribute__((aligned(REGISTER_BYTES))) GradientRow;
 
-INLINE Gradient gradient_at(local const uchar* corner) {
-  lane window[APERTURE][APERTURE];
+// Sobel's sums down the columns of one channel.
+typedef struct {
+  scalar smoothed[BLOCK_WIDTH + 2 * LANES], derived[BLOCK_WIDTH + 2 * LANES];
+} __attribute__((aligned(REGISTER_BYTES))) ColumnSums;
+
+INLINE void sum_columns(local const uchar* top, int count, ColumnSums* sums) {
+  for (int i = 0; i < count; i += LANES) {
+    lane column[APERTURE];
 #pragma unroll
-  for (int k = 0; k < APERTURE * APERTURE; ++k) {
-    const int column = k / APERTURE, row = k % APERTURE;
-    window[column][row] = __builtin_convertvector(
-        *(local const lane_bytes*)(corner + row * SMOOTH_PITCH + column), lane);
+    for (int row = 0; row < APERTURE; ++row)
+      column[row] =
+          __builtin_convertvector(*(local const lane_bytes*)(top + row * SMOOTH_PITCH + i), lane);
+    *(lane*)(sums->smoothed + i) = sobel_smooth(column);
+    *(lane*)(sums->derived + i) = sobel_derive(column);
   }
-  return sobel(window);
+}
+
+INLINE Gradient gradient_at(const ColumnSums* sums, int x) {
+  lane smoothed[APERTURE], derived[APERTURE];
+#pragma unroll
+  for (int i = 0; i < APERTURE; ++i) {
+    smoothed[i] = *(const lane*)(sums->smoothed + x + i);
+    derived[i] = *(const lane*)(sums->derived + x + i);
+  }
+  return sobel_across(smoothed, derived);
 }
 
 // `corner` is the block's margin in the top row of the Sobel window. (x, y) is its first pixel.
 INLINE void gradient_row(local const uchar* corner, int x, int y, int2 size, GradientRow* out) {
-  const int inside = size.x - x;
-  for (int i = 0; i < min(inside, BLOCK_WIDTH) + 2; i += LANES) {
-    local const uchar* at = corner + MARGIN - HALO + i;
-    Gradient gradient = gradient_at(at);
+  const int inside = size.x - x, count = min(inside, BLOCK_WIDTH) + 2;
+  ColumnSums sums[CHANNELS];
+  for (int channel = 0; channel < CHANNELS; ++channel)
+    sum_columns(corner + channel * PLANE_BYTES + MARGIN - HALO, count + APERTURE - 1,
+                sums + channel);
+  for (int i = 0; i < count; i += LANES) {
+    Gradient gradient = gradient_at(sums, i);
     for (int channel = 1; channel < CHANNELS; ++channel)
-      gradient = steeper(gradient, gradient_at(at + channel * PLANE_BYTES));
+      gradient = steeper(gradient, gradient_at(sums + channel, i));
     *(lane*)(out->dx + i) = gradient.dx;
     *(lane*)(out->dy + i) = gradient.dy;
     *(lane*)(out->magnitude + i) = (uint)y < (uint)size.y ? gradient.magnitude : (lane)((scalar)0);

@@ -12,7 +12,8 @@
 // one if the compositor has no mouse. Without them the cursor stays an arrow.
 extern "C" GLFWcursor* edgelight_standard_cursor(int shape) {
   const std::string_view version = glfwGetVersionString();
-  const bool would_crash = version.starts_with("3.3") && version.find("Wayland") != std::string_view::npos;
+  const bool would_crash =
+      version.starts_with("3.3") && version.find("Wayland") != std::string_view::npos;
   return would_crash ? nullptr : glfwCreateStandardCursor(shape);
 }
 
