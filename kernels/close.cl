@@ -38,8 +38,8 @@ INLINE uint as_brick(uint upper, uint lower) { return (upper >> 1 & 0xffff) | lo
 
 INLINE uint near_strong(local const ulong* strong, int brick) {
   const uint own = row_around(strong, brick, 0) | row_around(strong, brick, 1);
-  const uint upper = own | row_around(strong, brick, -1),
-             lower = own | row_around(strong, brick, 2);
+  const uint upper = own | row_around(strong, brick, -1);
+  const uint lower = own | row_around(strong, brick, 2);
   return as_brick(upper | upper << 1 | upper >> 1, lower | lower << 1 | lower >> 1);
 }
 
@@ -56,8 +56,8 @@ INLINE void plant(local const ulong* weak, Work* work, local Forest* forest) {
   work->more_links =
       (up_left & up) | (up_right & (up | up_left)) << 1 | (left & (up | up_left | up_right)) << 16;
 
-  const int first = work->index * BRICK_CELLS, own = slot_of(first),
-            over = own - slot_of(CELLS_ACROSS);
+  // The cell before a brick's first lies two slots back, beyond the gap.
+  const int own = slot_of(work->index * BRICK_CELLS), over = own - slot_of(CELLS_ACROSS);
   FOR_CELLS (i) {
     const uint bit = 1 << 2 * i;
     int parent = left & bit ? (i > 0 ? work->roots[i - 1] : own - 2) : own + i;
@@ -142,10 +142,9 @@ INLINE Brick decide(const Work* work, local const Forest* forest) {
 #define FOR_WORKS(k) for (int k = 0; k < BRICKS_PER_ITEM && k < count; ++k)
 
 INLINE uint brick_bits(local const ulong* plane, int brick) {
-  local const ushort* upper =
-      (local const ushort*)(plane + brick / BRICKS_ACROSS * 2 * BLOCK_TILES) +
-      brick % BRICKS_ACROSS;
-  return upper[0] | (uint)upper[BLOCK_TILES * BRICKS_ACROSS] << 16;
+  local const ulong* upper = plane + (uint)brick / BRICKS_ACROSS * 2 * BLOCK_TILES;
+  const uint x = (uint)brick % BRICKS_ACROSS * BRICK_WIDTH;
+  return (ushort)(upper[0] >> x) | (uint)(upper[BLOCK_TILES] >> x) << 16;
 }
 
 // The rows of `weak` and `strong` are BLOCK_TILES words apart.

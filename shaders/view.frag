@@ -1,4 +1,4 @@
-// Draws one view of the results. The host defines one of PHOTO, LINES, OVERLAY, DIRECTION and
+// Draws one view of the results. The host defines one of PHOTO, LINES, THIN, OVERLAY, DIRECTION and
 // HYSTERESIS, and how many taps across each filter needs: loops of a fixed length are much faster
 // on small GPUs and in software. Every sampler filters linearly, so that one tap weighs four
 // pixels.
@@ -80,6 +80,8 @@ void main() {
   colour = vec4(average(first, at), 1.0);
 #elif defined(LINES)
   colour = mix(paper, ink, lines(first, at));
+#elif defined(THIN)
+  colour = vec4(vec3(sqrt(lines(first, at))), 1.0);  // the root brings faint ridges out
 #elif defined(OVERLAY)
   colour = vec4(mix(average(second, at), ink.rgb, ink.a * lines(first, at)), 1.0);
 #elif defined(DIRECTION)

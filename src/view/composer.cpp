@@ -64,9 +64,10 @@ Composer::Taps Composer::taps_for(double footprint, int thickness, bool in_grid)
 
 const gl::Pass& Composer::use(Shader shader, Taps taps,
                               std::initializer_list<const gl::Texture*> textures) {
-  constexpr std::array macros{"PHOTO", "LINES", "OVERLAY", "DIRECTION", "HYSTERESIS"};
+  constexpr std::array macros{"PHOTO", "LINES", "THIN", "OVERLAY", "DIRECTION", "HYSTERESIS"};
   if (shader == Shader::photo || shader == Shader::direction) taps.lines = 0;
-  if (shader == Shader::lines || shader == Shader::hysteresis) taps.photo = 1;
+  if (shader == Shader::lines || shader == Shader::thin || shader == Shader::hysteresis)
+    taps.photo = 1;
   const std::tuple key(shader, taps.lines, taps.photo, taps.thumbnail);
   if (!passes_.contains(key)) {
     const std::string defines = fmt::format(
@@ -88,21 +89,21 @@ const gl::Pass& Composer::use(Shader shader, Taps taps,
 
 const gl::Pass& Composer::use_for(const Route& route, const Look& look, Taps taps) {
   const auto result = [&](Stage stage) { return &route.result(stage); };
-  const auto lines = [&](Stage stage, Colour ink, double opacity, Colour paper) -> const gl::Pass& {
-    const gl::Pass& pass = use(Shader::lines, taps, {result(stage)});
+  const auto lines = [&](Colour ink, double opacity, Colour paper) -> const gl::Pass& {
+    const gl::Pass& pass = use(Shader::lines, taps, {result(Stage::edges)});
     set(pass, "ink", ink, opacity);
     set(pass, "paper", look.transparent ? ink : paper, look.transparent ? 0 : 1);
     return pass;
   };
   switch (look.view) {
     case View::edges:
-      return lines(Stage::edges, white, 1, black);
+      return lines(white, 1, black);
     case View::lines:
-      return lines(Stage::edges, black, 1, white);
+      return lines(black, 1, white);
     case View::thin:
-      return lines(Stage::thin, white, 1, black);
+      return use(Shader::thin, taps, {result(Stage::thin)});
     case View::overlay: {
-      if (look.transparent) return lines(Stage::edges, look.colour, look.opacity, black);
+      if (look.transparent) return lines(look.colour, look.opacity, black);
       const gl::Pass& pass = use(Shader::overlay, taps, {result(Stage::edges), &route.source()});
       set(pass, "ink", look.colour, look.opacity);
       return pass;

@@ -23,7 +23,7 @@ class Composer {
   Image render(const Route& route, const Look& look);
 
  private:
-  enum class Shader { photo, lines, overlay, direction, hysteresis };
+  enum class Shader { photo, lines, thin, overlay, direction, hysteresis };
   /// Across the filters for lines and for photographs.
   struct Taps {
     int lines;

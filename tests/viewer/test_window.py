@@ -80,7 +80,7 @@ def test_every_view(open_window, photo):
         ("6", cv2.GaussianBlur(gray, (0, 0), 1.4)),
         ("7", exported("photo.png", "--stage", "magnitude")),
         ("8", exported("photo.png", "--view", "direction")),
-        ("9", exported("photo.png", "--stage", "thin")),
+        ("9", exported("photo.png", "--view", "thin")),
         ("0", classes),
         ("m", classes[:, ::-1]),
     ]:
