@@ -70,15 +70,19 @@ class Window:
         self.xdotool("sleep", 0.3, "type", "--delay", 30, name)
         self.keys("Return")
 
+    def clipboard(self):
+        paste = ["xclip", "-selection", "clipboard", "-o"]
+        return subprocess.run(paste, env=self.env, capture_output=True, text=True).stdout
+
     def copied(self, key):
         shell("sh", "-c", "printf old | xclip -selection clipboard >/dev/null 2>&1", env=self.env)
-        self.keys(key)
-        paste = ["xclip", "-selection", "clipboard", "-o"]
-        return eventually(
-            lambda: subprocess.run(
-                paste, env=self.env, capture_output=True, text=True
-            ).stdout.removeprefix("old")
-        )
+        assert eventually(lambda: self.clipboard() == "old")
+
+        def copy():
+            self.keys(key)
+            return self.clipboard().removeprefix("old")
+
+        return eventually(copy)
 
     def screen(self):
         dump = shell("import", "-silent", "-window", self.id, "-depth", 8, "ppm:-", env=self.env)
