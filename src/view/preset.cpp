@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include <algorithm>
 #include <regex>
 #include <sstream>
 
@@ -94,6 +95,7 @@ Preset load_preset(const fs::path& path) {
     text.erase(0, byte_order_mark.size());
   }
 
+  std::ranges::replace(text, '\r', '\n');
   // CLI11 would take the # of a quoted colour for a comment.
   text = std::regex_replace(text, std::regex(R"((= *["']?)#([0-9a-fA-F]{6}))"), "$1$2");
 
@@ -113,6 +115,8 @@ Preset load_preset(const fs::path& path) {
   } catch (const CLI::Error& error) {
     fail("{}: {}", path.string(), error.what());
   }
+  if (std::ranges::all_of(reader.get_options(), &CLI::Option::empty))
+    fail("{}: this preset holds no settings", path.string());
   return preset;
 }
 

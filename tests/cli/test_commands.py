@@ -135,6 +135,7 @@ def test_auto_prints_thresholds_that_repeat_its_edges(photo):
     "saved_as",
     [
         lambda text: text,
+        lambda text: text.replace("\n", "\r"),
         lambda text: text.replace('"ff8000"', '"#FF8000"'),
         lambda text: "\ufeff" + text.replace("\n", "\r\n").split("\r\n", 1)[1],
     ],
@@ -157,6 +158,7 @@ def test_a_stored_preset_opens_whole_and_options_outrank_it(photo, saved_as):
         ("lwo = 3", "lwo"),
         ("blur = 99", "blur"),
         ("force = true", "force"),
+        ("", "no settings"),
         ("a\0b", "not a preset"),
     ],
 )
