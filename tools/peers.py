@@ -36,6 +36,10 @@ class Settings:
     norm: str = "l1"
     gray: str = "bt601"
 
+    @property
+    def taps(self) -> int:
+        return round(6 * self.blur + 1) | 1
+
 
 def mosaic(width: int, height: int) -> Pixels:
     """scikit-image's sample photographs in gray, unscaled, in cells of 450 by 300."""
@@ -64,14 +68,16 @@ def time_opencv(image: Pixels, settings: Settings, on_gpu: bool) -> Result:
     source, converted, blurred = place(image), place(plane), place(plane.copy())
     edges = place(np.zeros(image.shape[:2], np.uint8))
     conversion = cv2.COLOR_RGBA2RGB if colour else cv2.COLOR_RGBA2GRAY
+    sharp = converted if image.ndim == 3 else source
+    smooth = blurred if settings.blur else sharp
+    is_l2 = settings.norm == "l2"
 
     def job() -> None:
-        step = cv2.cvtColor(source, conversion, converted) if image.ndim == 3 else source
+        if image.ndim == 3:
+            cv2.cvtColor(source, conversion, converted)
         if settings.blur:
-            step = cv2.GaussianBlur(step, (0, 0), settings.blur, blurred)
-        cv2.Canny(
-            step, settings.low, settings.high, edges, settings.aperture, settings.norm == "l2"
-        )
+            cv2.GaussianBlur(sharp, (settings.taps, settings.taps), settings.blur, blurred)
+        cv2.Canny(smooth, settings.low, settings.high, edges, settings.aperture, is_l2)
         if on_gpu:
             cv2.ocl.finish()
 
@@ -118,7 +124,7 @@ def time_npp(image: Pixels, settings: Settings) -> Result:
     step = on_gpu(image)
     if image.ndim == 3:
         gray, blurred = new_plane(), new_plane()
-        taps = cv2.getGaussianKernel(round(6 * settings.blur + 1) | 1, settings.blur, cv2.CV_32F)
+        taps = cv2.getGaussianKernel(settings.taps, settings.blur, cv2.CV_32F)
         to_gray = ctypes.CDLL("libnppicc.so").nppiRGBToGray_8u_AC4C1R_Ctx
         calls.append(functools.partial(to_gray, step, 4 * width, gray, width, extent, stream))
         calls.append(
