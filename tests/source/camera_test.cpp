@@ -104,20 +104,23 @@ class RawCamera : public testing::Test {
   }
 };
 
+/// Black on the left and white on the right, with no colour, in rows that end in rubbish.
+Bytes black_and_white(Size size, std::size_t step, std::size_t stride, bool full_range) {
+  const std::array<std::uint8_t, 3> shades = full_range ? std::array<std::uint8_t, 3>{0, 255, 77}
+                                                        : std::array<std::uint8_t, 3>{16, 235, 77};
+  Bytes frame(stride * size.height * 2, 128);
+  for (std::size_t at = 0; at < stride * size.height; at += step)
+    frame[at] = shades.at(std::min<std::size_t>(at % stride / step * 2 / size.width, 2));
+  return frame;
+}
+
 TEST_F(RawCamera, ExpandsLimitedRangeAndSkipsThePaddingOfRows) {
   constexpr Size size{34, 8};
   for (const CameraFormat format : {yuyv, nv12, yuv420, gray}) {
     for (const bool full_range : {false, true}) {
-      // Black on the left and white on the right, with no colour, in rows that end in rubbish.
       const std::size_t step = format == yuyv ? 2 : 1;
       const std::size_t stride = step * size.width + 30;
-      Bytes frame(stride * size.height * 2, 128);
-      for (std::size_t at = 0; at < stride * size.height; at += step) {
-        const std::size_t x = at % stride / step;
-        frame[at] = x >= size.width ? 77
-                    : x < 17        ? (full_range ? 0 : 16)
-                                    : (full_range ? 255 : 235);
-      }
+      const Bytes frame = black_and_white(size, step, stride, full_range);
       const auto camera =
           camera_of({{format, size, 30}, stride, full_range}, {Bytes(stride, 1), frame});
       const Image image = converted(*camera->next({}).value().image, PixelFormat::rgba);
