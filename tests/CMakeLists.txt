@@ -78,6 +78,7 @@ add_pytest(cli/test_batch.py threads)
 add_pytest(cli/test_video.py threads)
 add_pytest(cli/test_camera.py program)
 add_pytest(viewer/test_window.py program)
+set_tests_properties(viewer/test_window.py PROPERTIES RUN_SERIAL ON)  # A drag needs its frames.
 add_pytest(install/test_install.py install)
 
 # Built here too, so that the compiler's warnings and clang-tidy see them.

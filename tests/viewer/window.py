@@ -9,7 +9,7 @@ from helpers import PROGRAM, eventually, same, shell
 
 WIDTH, HEIGHT = 1280, 720
 PANEL_LEFT = 976
-CANVAS = (22, 18, 17)
+CANVAS, PANEL = (22, 18, 17), (35, 29, 27)
 
 
 def picture_in(screen):
@@ -64,10 +64,13 @@ class Window:
         self.point(WIDTH + 9, HEIGHT + 9)
 
     def answer_dialog(self, key, name):
-        before = self.screen()[:8].mean()
+        def menu_bar_is_lit(screen):
+            return tuple(screen[1, 1]) == PANEL
+
+        assert self.shows(menu_bar_is_lit)
         self.keys(key)
-        assert self.shows(lambda screen: screen[:8].mean() < before)
-        self.xdotool("sleep", 0.3, "type", "--delay", 30, name)
+        assert self.shows(lambda screen: not menu_bar_is_lit(screen))
+        self.xdotool("sleep", 0.6, "type", "--delay", 30, name)
         self.keys("Return")
 
     def clipboard(self):
