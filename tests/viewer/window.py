@@ -54,7 +54,8 @@ class Window:
         self.xdotool("key", "--delay", 60, *keys)
 
     def point(self, x, y):
-        self.xdotool("mousemove", int(x), int(y), "sleep", 0.2)
+        # GLFW reports no move to the very place where the cursor left the window.
+        self.xdotool("mousemove", int(x), int(y) + 1, "mousemove", int(x), int(y), "sleep", 0.2)
 
     def drag(self, start, end):
         self.point(*start)
