@@ -271,7 +271,7 @@ def test_a_picture_past_opengls_limit_is_explained(open_window, photo):
     assert window.shows(has_warning)
     assert (
         "wide.png: 70000x1 is past this OpenGL"
-        in edgelight("wide.png", "--frames", 1, status=1).stderr
+        in edgelight("wide.png", "--frames", 1, status=1, env=window.env).stderr
     )
 
 
