@@ -264,15 +264,13 @@ def test_browsing_reloading_and_a_bad_file(open_window, photo):
     assert eventually(lambda: window.title() == "photo.png - edgelight")
 
 
-def test_a_picture_past_opengls_limit_is_explained(open_window, photo):
+def test_a_picture_past_opengls_limit_is_explained(display, open_window, photo):
     cv2.imwrite("wide.png", np.zeros((1, 70000), np.uint8))
+    said = edgelight("wide.png", "--frames", 1, status=1, env={"DISPLAY": display}).stderr
+    assert "wide.png: 70000x1 is past this OpenGL" in said
     window = open_window("photo.png", "wide.png")
     window.keys("Right")
     assert window.shows(has_warning)
-    assert (
-        "wide.png: 70000x1 is past this OpenGL"
-        in edgelight("wide.png", "--frames", 1, status=1, env=window.env).stderr
-    )
 
 
 def test_recording_and_pausing_the_pattern(open_window):
