@@ -114,8 +114,7 @@ Measurement FrameBench::measure(Bridge& bridge, Path path, Input input) {
 }
 
 Timing FrameBench::time(Bridge& bridge, Input input) {
-  Job job{settings_, stages_for(look_.view)};
-  if (std::ranges::count(job.stages, Stage::edges) == 0) job.stages.push_back(Stage::edges);
+  Job job{settings_, stages_with_edges(look_.view)};
   const Placement placement = Viewport().place(image_->size(), {{}, as_vec(screen)});
   const auto frame = [&] {
     if (input == Input::upload) bridge.set_source(image_);

@@ -1,5 +1,7 @@
 #include "view/look.hpp"
 
+#include <algorithm>
+
 namespace edgelight {
 
 std::vector<Stage> stages_for(View view) {
@@ -24,6 +26,12 @@ std::vector<Stage> stages_for(View view) {
     default:
       return {edges};
   }
+}
+
+std::vector<Stage> stages_with_edges(View view) {
+  std::vector<Stage> stages = stages_for(view);
+  if (std::ranges::count(stages, Stage::edges) == 0) stages.push_back(Stage::edges);
+  return stages;
 }
 
 }  // namespace edgelight

@@ -52,5 +52,7 @@ struct Look {
 
 /// What has to be computed to show a view.
 std::vector<Stage> stages_for(View view);
+/// The same and the edges, for those who inspect, save or check them in any view.
+std::vector<Stage> stages_with_edges(View view);
 
 }  // namespace edgelight

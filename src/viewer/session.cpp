@@ -1,18 +1,11 @@
 #include "viewer/session.hpp"
 
-#include <algorithm>
+#include <utility>
 
 #include "image/convert.hpp"
 
 namespace edgelight::viewer {
 namespace {
-
-// The inspector and saving need the edges in any view.
-std::vector<Stage> stages_with_edges(View view) {
-  std::vector<Stage> stages = stages_for(view);
-  if (std::ranges::count(stages, Stage::edges) == 0) stages.push_back(Stage::edges);
-  return stages;
-}
 
 bool same_gradients(Settings a, const Settings& b) {
   a.low = b.low;
