@@ -3,13 +3,14 @@
 // made of them here. The host defines EDGELIGHT_OPAQUE where the output is shown as it is written.
 
 #define EDGELIGHT_FUNCTION static inline __attribute__((overloadable, always_inline))
+#define EDGELIGHT_IS_IN(image, at) \
+  ((uint)at.x < get_image_width(image) && (uint)at.y < get_image_height(image))
 
 // With whole coordinates many samplers that kernels use are undefined, such as a linear one. Only
 // outside the picture is one needed, and there the texel's centre suits any.
 EDGELIGHT_FUNCTION float4 edgelight_read_imagef(read_only image2d_t image, sampler_t sampler,
                                                 int2 at) {
-  if ((uint)at.x < get_image_width(image) && (uint)at.y < get_image_height(image))
-    return read_imagef(image, at);
+  if (EDGELIGHT_IS_IN(image, at)) return read_imagef(image, at);
   return read_imagef(image, sampler, convert_float2(at) + 0.5f);
 }
 EDGELIGHT_FUNCTION float4 edgelight_read_imagef(read_only image2d_t image, sampler_t sampler,
@@ -24,7 +25,8 @@ EDGELIGHT_FUNCTION void edgelight_write_imagef(write_only image2d_t image, int2 
 #if EDGELIGHT_OPAQUE
   colour.w = 1;
 #endif
-  write_imagef(image, at, colour);
+  // NVIDIA's GPUs crash on a write outside.
+  if (EDGELIGHT_IS_IN(image, at)) write_imagef(image, at, colour);
 }
 
 #define EDGELIGHT_INTEGERS(read, write, type)                                             \

@@ -34,6 +34,11 @@ def refusal(*arguments, status=1, **options):
     return lines[0]
 
 
+def cpu_device():
+    """PoCL's name for it."""
+    return "pthread" if b"pthread" in edgelight("info").stdout else "cpu"
+
+
 def peak_megabytes(*arguments):
     if b"san.so" in shell("ldd", PROGRAM):
         pytest.skip("a sanitizer holds freed memory back")

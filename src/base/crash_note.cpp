@@ -12,7 +12,7 @@
 namespace edgelight {
 namespace {
 
-std::array<char, 512> note;
+std::array<char, 2048> note;
 std::atomic<std::size_t> note_length = 0;
 std::atomic<bool> has_crashed = false;
 
@@ -25,15 +25,19 @@ void on_crash(int signal) {
 
 }  // namespace
 
+std::string crash_message(std::string_view kernel_file) {
+  return fmt::format(
+      "{}: it has crashed on the device, most likely by leaving a buffer or an array", kernel_file);
+}
+
 void note_crashes_of(std::string_view kernel_file) {
   note_length = 0;
   if (kernel_file.empty()) return;
-  note_length = fmt::format_to_n(note.data(), note.size(),
-                                 "edgelight: {:.100}: it has crashed on the device, most likely by "
-                                 "leaving its buffers\n",
-                                 printable(kernel_file))
+  note_length = fmt::format_to_n(note.data(), note.size(), "edgelight: {:.400}\n",
+                                 printable(crash_message(kernel_file)))
                     .size;
-  for (const int signal : {SIGSEGV, SIGBUS, SIGILL, SIGTRAP}) std::signal(signal, on_crash);
+  for (const int signal : {SIGSEGV, SIGABRT, SIGBUS, SIGILL, SIGTRAP})
+    std::signal(signal, on_crash);
 }
 
 }  // namespace edgelight

@@ -5,13 +5,13 @@
 #include <poll.h>
 #include <pthread.h>
 #include <spawn.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <csignal>
-#include <cstring>
 #include <fstream>
 #include <optional>
 #include <thread>
@@ -54,8 +54,17 @@ std::vector<char*> pointers_to(std::vector<std::string>& texts) {
   return pointers;
 }
 
-pid_t spawn(std::vector<std::string>& arguments, std::vector<std::string>& environment,
-            const Pipe& output, const Pipe& errors) {
+/// A pipe would hold too little.
+Descriptor file_with(std::string_view text) {
+  Descriptor file(memfd_create("input", MFD_CLOEXEC));
+  if (!file || pwrite(file.get(), text.data(), text.size(), 0) != std::ssize(text))
+    fail_with_errno("starting a trial");
+  return file;
+}
+
+pid_t spawn(ChildOrder& order, const Pipe& output, const Pipe& errors) {
+  auto& [arguments, patience, environment, text] = order;
+  const Descriptor input = file_with(text);
   arguments.insert(arguments.begin(), "edgelight");
   // Of two entries with one name, the first counts.
   for (char** entry = environ; *entry != nullptr; ++entry) environment.emplace_back(*entry);
@@ -63,7 +72,7 @@ pid_t spawn(std::vector<std::string>& arguments, std::vector<std::string>& envir
   posix_spawn_file_actions_init(&files);
   const Owned<posix_spawn_file_actions_t, posix_spawn_file_actions_destroy> owner(&files);
   posix_spawn_file_actions_adddup2(&files, output.inlet(), STDOUT_FILENO);
-  posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  posix_spawn_file_actions_adddup2(&files, input.get(), STDIN_FILENO);
   posix_spawn_file_actions_adddup2(&files, errors.inlet(), STDERR_FILENO);
   pid_t child = 0;
   errno = posix_spawn(&child, "/proc/self/exe", &files, nullptr, pointers_to(arguments).data(),
@@ -86,7 +95,7 @@ std::string memory_state(pid_t process) {
 }
 
 /// Gives its status, or nothing if it had to be killed.
-std::optional<int> wait_for(pid_t child, int patience_seconds) {
+std::optional<int> wait_for(pid_t child, int patience_seconds, const std::stop_token& stop) {
   std::string state;
   int status = 0;
   for (int ticks = 0, still_since = 0; waitpid(child, &status, WNOHANG) == 0; ++ticks) {
@@ -94,12 +103,13 @@ std::optional<int> wait_for(pid_t child, int patience_seconds) {
       state = now;
       still_since = ticks;
     }
-    if (interrupted() || ticks - still_since > patience_seconds * ticks_per_second ||
+    if (interrupted() || stop.stop_requested() ||
+        ticks - still_since > patience_seconds * ticks_per_second ||
         ticks > max_seconds * ticks_per_second) {
       kill(child, SIGKILL);
       // One that is stuck in the kernel cannot be waited for.
-      poll(nullptr, 0, 100);
-      waitpid(child, nullptr, WNOHANG);
+      for (int left = ticks_per_second; left > 0 && waitpid(child, nullptr, WNOHANG) == 0; --left)
+        poll(nullptr, 0, 1000 / ticks_per_second);
       return std::nullopt;
     }
     poll(nullptr, 0, 1000 / ticks_per_second);
@@ -120,22 +130,19 @@ void show_signs_of_life() {
   }).detach();
 }
 
-ChildResult run_self(std::vector<std::string> arguments, std::vector<std::string> environment,
-                     int patience_seconds) {
+ChildResult run_self(ChildOrder order, const std::stop_token& stop) {
   const Pipe output;
   const Pipe errors;
   const std::optional<int> status =
-      wait_for(spawn(arguments, environment, output, errors), patience_seconds);
+      wait_for(spawn(order, output, errors), order.patience_seconds, stop);
   const int signal = status && WIFSIGNALED(*status) ? WTERMSIG(*status) : 0;
-  if (interrupted() || signal == SIGINT || signal == SIGTERM || signal == SIGHUP)
+  if (interrupted() || stop.stop_requested() || signal == SIGINT || signal == SIGTERM ||
+      signal == SIGHUP)
     fail("interrupted");
   std::string words = errors.contents();
   words.erase(words.find_last_not_of(" \n") + 1);
   constexpr std::size_t max_length = 200;
-  return {!status       ? "it hung"
-          : signal != 0 ? fmt::format("it crashed ({})", strsignal(signal))
-                        : "",
-          output.contents(), words.substr(words.rfind('\n') + 1, max_length)};
+  return {!status, signal, output.contents(), words.substr(words.rfind('\n') + 1, max_length)};
 }
 
 }  // namespace edgelight::cli

@@ -11,6 +11,7 @@
 #include "base/environment.hpp"
 #include "base/pending_file.hpp"
 #include "cli/child.hpp"
+#include "cli/kernel_trial.hpp"
 #include "cli/trial.hpp"
 #include "interop/transport.hpp"
 
@@ -114,9 +115,9 @@ std::string ChildTrials::verdict(const Trial& trial) {
     return *known;
   std::vector<std::string> arguments = trial.arguments;
   arguments.insert(arguments.begin(), trial_flag);
-  std::string found =
-      verdict_of(run_self(arguments, trial.environment,
-                          trial.is_last ? patience_for_the_last_seconds : patience_seconds));
+  std::string found = verdict_of(
+      run_self({arguments, trial.is_last ? patience_for_the_last_seconds : patience_seconds,
+                trial.environment}));
   remember(trial.subject, found);
   return found;
 }
@@ -142,8 +143,9 @@ void ChildTrials::try_plan() {
   const fs::path all = place_for("the plan", "") / "";
   for (std::size_t i = 0; i < drivers_.size(); ++i) write_icd_file(all / icd_name(i), drivers_[i]);
   const std::vector<std::string> survivors = survivors_of(
-      run_self({trial_flag, "plan", plan_.device, plan_.path ? name_of(*plan_.path) : ""},
-               {"OCL_ICD_VENDORS=" + all.string()}, patience_for_the_plan_seconds));
+      run_self({{trial_flag, "plan", plan_.device, plan_.path ? name_of(*plan_.path) : ""},
+                patience_for_the_plan_seconds,
+                {"OCL_ICD_VENDORS=" + all.string()}}));
   if (survivors.empty()) return;
   for (const std::string& library : drivers_) remember(library, "");
   for (const std::string& subject : survivors) remember(subject, "");
@@ -191,6 +193,17 @@ std::string ChildTrials::verdict_on_path(Path path, std::span<const cl::Device> 
   trial.retries_bad = trial.is_last || retry_ != Retry::nothing;
   if (const auto known = known_verdict(trial.subject, trial.retries_bad)) return *known;
   throw PrepareFirst{[this, trial] { verdict(trial); }};
+}
+
+// Only a good verdict is kept: a bad one has a log, and its kernel is soon edited anyway.
+void ChildTrials::try_kernel(const KernelJob& job, const std::stop_token& stop) {
+  const ChildOrder order = order_for(job);
+  const std::string subject =
+      fmt::format("{} {} {:x}", identity_of(job.device), fmt::join(order.arguments, " "),
+                  checksum(as_bytes(order.input)));
+  if (known_verdict(subject, true) == "") return;
+  check_kernel_trial(job, run_self(order, stop));
+  remember(subject, "");
 }
 
 }  // namespace edgelight::cli

@@ -29,6 +29,7 @@ class ChildTrials : public Trials {
 
   std::vector<std::string> screen_drivers() override;
   std::string verdict_on_path(Path path, std::span<const cl::Device> devices) override;
+  void try_kernel(const KernelJob& job, const std::stop_token& stop) override;
 
  private:
   struct Trial {

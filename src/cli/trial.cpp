@@ -5,9 +5,11 @@
 
 #include <algorithm>
 #include <csignal>
+#include <cstring>
 #include <sstream>
 
 #include "cli/console.hpp"
+#include "cli/kernel_trial.hpp"
 #include "edgelight/error.hpp"
 #include "engine/engine.hpp"
 #include "engine/rehearsal.hpp"
@@ -132,6 +134,7 @@ void run_trial(std::span<char* const> arguments) {
   const rlimit no_core_file{};
   setrlimit(RLIMIT_CORE, &no_core_file);
   show_signs_of_life();
+  if (arguments[0] == std::string_view("kernel")) return run_kernel_trial(arguments.subspan(1));
   if (arguments.size() == 3 && arguments[0] == std::string_view("plan"))
     return print("{}", survivors_of_plan(arguments[1], arguments[2]));
   constexpr std::size_t max_length = 400;
@@ -140,15 +143,19 @@ void run_trial(std::span<char* const> arguments) {
 }
 
 std::string verdict_of(const ChildResult& result) {
-  if (result.mishap.empty() && result.output.starts_with(verdict_mark))
+  if (result.ended_by_itself() && result.output.starts_with(verdict_mark))
     return result.output.substr(verdict_mark.size());
-  return (result.mishap.empty() ? "it ended the program" : result.mishap) + " in a trial" +
+  const std::string mishap = result.has_hung ? "it hung"
+                             : result.signal != 0
+                                 ? fmt::format("it crashed ({})", strsignal(result.signal))
+                                 : "it ended the program";
+  return mishap + " in a trial" +
          (result.last_words.empty() ? "" : ", saying: " + result.last_words);
 }
 
 std::vector<std::string> survivors_of(const ChildResult& result) {
   std::vector<std::string> subjects;
-  std::istringstream output(result.mishap.empty() ? result.output : "");
+  std::istringstream output(result.ended_by_itself() ? result.output : "");
   for (std::string subject; std::getline(output, subject, subject_end);)
     subjects.push_back(subject);
   return subjects;

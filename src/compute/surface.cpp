@@ -56,6 +56,12 @@ void Surface::fit(const Queue& queue, PixelFormat format, Size size) {
 }
 
 void Surface::write(const Queue& queue, Plane from, int top, int rows) const {
+  if (is_image_) {
+    queue.commands.enqueueWriteImage(as_image(), CL_FALSE,
+                                     Triple{0, static_cast<cl::size_type>(top), 0},
+                                     region_of({size_.width, rows}), from.stride, 0, from.row(top));
+    return;
+  }
   if (from.stride == pitch_) {
     queue.commands.enqueueWriteBuffer(buffer(), CL_FALSE, top * pitch_, extent(rows),
                                       from.row(top));
@@ -68,6 +74,11 @@ void Surface::write(const Queue& queue, Plane from, int top, int rows) const {
 }
 
 void Surface::read(const Queue& queue, Plane to) const {
+  if (is_image_) {
+    queue.commands.enqueueReadImage(as_image(), CL_FALSE, Triple{}, region_of(size_), to.stride, 0,
+                                    to.data);
+    return;
+  }
   if (to.stride == pitch_) {
     queue.commands.enqueueReadBuffer(buffer(), CL_FALSE, 0, extent(size_.height), to.data);
     return;

@@ -43,8 +43,7 @@ class Surface {
   /// Takes this format and size. Keeps its buffer if that has room, and is not far too large.
   void fit(const Queue& queue, PixelFormat format, Size size);
 
-  /// These are for buffers. Each only starts a copy: the host's rows are in use until the queue is
-  /// past it.
+  /// Each only starts a copy: the host's rows are in use until the queue is past it.
   void write(const Queue& queue, Plane from, int top, int rows) const;
   void write(const Queue& queue, Plane from) const { write(queue, from, 0, size_.height); }
   void read(const Queue& queue, Plane to) const;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/crash_note.hpp"
 #include "base/fail.hpp"
 #include "engine/host_transfer.hpp"
 #include "engine/texture_transfer.hpp"
@@ -70,15 +71,20 @@ void Engine::leave(const UnfitDevice& unfit) {
   start_on_best_device();
 }
 
-// The context is lost, and the next frame gets a new one.
-void Engine::blame(const ForeignCode& code, const std::exception& error) {
-  const std::string message =
-      fmt::format("{}: it has crashed on the device, most likely by leaving its buffers ({})",
-                  code.name, describe(error));
+// The context is lost, and the next frame gets a new one. NVIDIA's driver gives this process none.
+void Engine::blame(const ForeignCode& code) {
+  const cl::Device device = in_use_->transfer().queue().device;
   flights_.clear();
   close_backends();
+  try {
+    const Queue anew(device);
+  } catch (const cl::Error&) {
+    devices_.pass_over(
+        device,
+        fmt::format("since {} has crashed on it, it needs a new start of the program", code.name));
+  }
   start_on_best_device();
-  throw FilterFault(message);
+  throw FilterFault(crash_message(code.name));
 }
 
 std::unique_ptr<Backend> Engine::make_backend(std::unique_ptr<Transfer> transfer) const {
@@ -149,8 +155,7 @@ bool Engine::recover(Backend& failed, Flight& flight, const std::exception& erro
   abandon_flights();
   flight.abandon();
   if (dynamic_cast<const FilterFault*>(&error) != nullptr) throw;
-  if (const auto& foreign = flight.filter().foreign; foreign && !failed.is_alive())
-    blame(*foreign, error);
+  if (const auto& foreign = flight.filter().foreign; foreign && !failed.is_alive()) blame(*foreign);
   if (!chooser_ && devices_.devices().size() > 1) failed.check_device();
   if (!chooser_) throw;
   // A path that still carries the test pattern is not to blame for the kernels or the drawing,

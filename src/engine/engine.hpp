@@ -120,7 +120,7 @@ class Engine {
   void start_on_best_device();
   void close_backends();
   void leave(const UnfitDevice& unfit);
-  [[noreturn]] void blame(const ForeignCode& code, const std::exception& error);
+  [[noreturn]] void blame(const ForeignCode& code);
   std::unique_ptr<Backend> make_backend(std::unique_ptr<Transfer> transfer) const;
   Limits limits_for(const cl::Device& device) const;
   std::unique_ptr<Backend> open_path(Path path) const;

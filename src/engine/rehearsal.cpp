@@ -18,20 +18,6 @@ Surface make_surface(const Queue& queue, PixelFormat format, bool is_image, Size
   return is_image ? Surface::image(queue, format, size) : Surface(queue, format, size);
 }
 
-void write(const Queue& queue, Plane from, const Surface& to) {
-  if (!to.is_image()) return to.write(queue, from);
-  queue.commands.enqueueWriteImage(to.as_image(), CL_TRUE, Triple{}, region_of(to.size()),
-                                   from.stride, 0, from.data);
-}
-
-Image read(const Queue& queue, const Surface& from) {
-  if (!from.is_image()) return from.read(queue);
-  Image image(from.format(), from.size());
-  queue.commands.enqueueReadImage(from.as_image(), CL_TRUE, Triple{}, region_of(from.size()), 0, 0,
-                                  image.bytes().data());
-  return image;
-}
-
 /// The same steps, with numbers that suit the test picture.
 Preparation for_test(Preparation preparation, const FrameFormat& format) {
   const Range full = full_range_of(format);
@@ -118,8 +104,8 @@ void Rehearsal::run(Kernels& kernels, bool trusted) const {
   for (int index = 0; const auto [format, is_image] : planes_) {
     const auto [row_bytes, rows] = frame.format.plane_size(index);
     const Size size{divide_up(row_bytes, channels_of(format)), rows};
-    write(queue, frame.planes.at(index++),
-          job.surfaces.frame.planes.emplace_back(make_surface(queue, format, is_image, size)));
+    job.surfaces.frame.planes.emplace_back(make_surface(queue, format, is_image, size))
+        .write(queue, frame.planes.at(index++));
   }
   queue.commands.finish();
   for (const auto& [output, kind] : targets_)
@@ -147,13 +133,13 @@ void Rehearsal::check(const Queue& queue, const Frame& frame, const Job& job, Pr
   std::optional<Image> own;
   if (const std::optional<Surface>& prepared = processor.prepared()) {
     const std::optional<GrayWeights> gray = processor.filter(parameters_).gray_input(parameters_);
-    own = to_rgba(read(queue, *prepared).view());
+    own = to_rgba(prepared->read(queue).view());
     if (!agree(own->view(), gray ? as_gray(source, *gray).view() : source.view()))
       fail("it gives wrong pixels for a test picture's preparation");
   }
   const ImageView given = own ? own->view() : source.view();
   for (const auto& [output, surface] : job.surfaces.targets) {
-    const Image found = read(queue, surface);
+    const Image found = surface.read(queue);
     const bool is_right =
         output == source_output
             ? agree(found.view(), source.view())

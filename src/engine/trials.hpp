@@ -2,11 +2,14 @@
 
 #include <functional>
 #include <span>
+#include <stop_token>
 #include <string>
 #include <vector>
 
 #include "compute/devices.hpp"
+#include "edgelight/image.hpp"
 #include "edgelight/options.hpp"
+#include "filter/declaration.hpp"
 
 namespace edgelight {
 
@@ -16,9 +19,21 @@ struct PrepareFirst {
   std::function<void()> run;
 };
 
-/// Tries drivers, devices and paths where a crash or a hang cannot take the program down. That
-/// needs a child process, which a library must not start; so this base class finds nothing wrong.
-/// A verdict is why something cannot be used, or else an empty text. For any thread.
+namespace user {
+struct Kernel;
+}
+
+/// A user's kernel, as it is about to run.
+struct KernelJob {
+  std::shared_ptr<const user::Kernel> kernel;
+  Parameters parameters;
+  Size size;
+  cl::Device device;
+};
+
+/// Tries drivers, devices, paths and users' kernels where a crash or a hang cannot take the program
+/// down. That needs a child process, which a library must not start; so this base class finds
+/// nothing wrong. A verdict is why something cannot be used, or else an empty text. For any thread.
 class Trials {
  public:
   Trials() = default;
@@ -38,6 +53,8 @@ class Trials {
   virtual std::string verdict_on_path(Path /*path*/, std::span<const cl::Device> /*devices*/) {
     return "";
   }
+  /// Compiles it, and runs it once. May take seconds, unless it is stopped. Throws FilterFault.
+  virtual void try_kernel(const KernelJob& /*job*/, const std::stop_token& /*stop*/) {}
 
   static Trials& none() {
     static Trials trusting;

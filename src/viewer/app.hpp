@@ -57,8 +57,9 @@ struct App {
   Deck& deck;
   Session& session;
   Messages& messages;
+  Trials& trials;
   Preset preset;
-  LiveKernel kernel{preset};
+  LiveKernel kernel{preset, session, trials};
   Sight sight{};
   FileDialog dialog{};
   Comparison comparison{};

@@ -219,7 +219,11 @@ void draw_notices(App& app, ImVec2 from, ImVec2 to) {
     plate("Left out here: " + app.session.misfit(), {middle, from.y + em(1)}, {0.5F, 0},
           theme::warning, max_width);
   }
-  if (app.session.is_starting()) {
+  if (const user::Kernel* next = app.kernel.next();
+      next != nullptr && app.session.engine().device()) {
+    plate("Compiling and trying " + next->source.name, {middle, from.y + em(3.5F)}, {0.5F, 0},
+          theme::text, max_width);
+  } else if (app.session.is_starting()) {
     plate(app.session.engine().device() ? "Compiling the kernels; they are kept for the next time"
                                         : "Starting OpenCL",
           {middle, from.y + em(3.5F)}, {0.5F, 0}, theme::text, max_width);

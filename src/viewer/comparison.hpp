@@ -17,6 +17,7 @@ class Comparison {
                  .background = preset.background,
                  .input = session.applied(),
                  .kernel = preset.kernel};
+    session.check_tried(preset);
     rounds_.emplace(FrameBench(session.name(), session.frame().value(), plain), real_paths);
     circumstances_.reset();
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/crash_note.hpp"
+#include "gl/window.hpp"
 #include "view/kernel_choice.hpp"
 
 namespace edgelight::viewer {
@@ -24,13 +25,19 @@ std::shared_ptr<const user::Kernel> first_that_binds(const user::KernelSource& s
 
 }  // namespace
 
+LiveKernel::LiveKernel(Preset& preset, Session& session, Trials& trials)
+    : preset_(preset), session_(session), trials_(trials), trial_(gl::Window::wake) {
+  adopt();
+}
+
 void LiveKernel::adopt() {
   const std::shared_ptr<const user::Kernel>& kernel = preset_.kernel;
   const bool has_file = kernel && !kernel->source.files.empty();
   file_ = has_file ? kernel->source.files[0] : "";
   name_ = has_file ? kernel->signature.name : "";
   seen_ = has_file ? std::optional(kernel->source) : std::nullopt;
-  next_ = kernel;
+  set_next(kernel);
+  session_.hold_back(has_file ? kernel : nullptr);
   withdrawn_.reset();
   problem_.clear();
 }
@@ -45,8 +52,9 @@ void LiveKernel::open(const fs::path& file, const std::string& name) {
 void LiveKernel::use(std::shared_ptr<const user::Kernel> kernel) {
   file_.clear();
   problem_.clear();
+  if (session_.holds_back(preset_)) set_aside();
   withdrawn_.reset();
-  next_ = std::move(kernel);
+  set_next(std::move(kernel));
   if (next_) return;
   use_kernel(preset_, nullptr);
   note_crashes_of("");
@@ -54,10 +62,11 @@ void LiveKernel::use(std::shared_ptr<const user::Kernel> kernel) {
 
 void LiveKernel::load(const user::KernelSource& source) try {
   seen_ = source;
-  next_.reset();
+  if (session_.holds_back(preset_)) set_aside();
+  set_next(nullptr);
   const std::vector<std::string> names = user::kernel_names_in(source);
-  next_ =
-      first_that_binds(source, std::ranges::contains(names, name_) ? std::vector{name_} : names);
+  set_next(
+      first_that_binds(source, std::ranges::contains(names, name_) ? std::vector{name_} : names));
   name_ = next_->signature.name;
 } catch (const Error& error) {
   report(error.what());
@@ -78,26 +87,69 @@ bool LiveKernel::watch() {
   return true;
 }
 
-void LiveKernel::build(Engine& engine) try {
-  if (!next_ || !engine.build(user::parameters_of(next_))) return;
-  if (const std::optional<Preset> last = std::exchange(withdrawn_, std::nullopt)) {
-    use_kernel(preset_, last->kernel);
-    for (const Parameter& parameter : last->parameters.type().parameters) {
+// Only the examples have no file.
+void LiveKernel::set_next(std::shared_ptr<const user::Kernel> kernel) {
+  stop_.request_stop();
+  next_ = std::move(kernel);
+  stage_ = next_ && next_->source.files.empty() ? Stage::trusted : Stage::untried;
+}
+
+Preset LiveKernel::preset_with_next() const {
+  Preset preset = preset_;
+  if (withdrawn_) {
+    use_kernel(preset, withdrawn_->kernel);
+    for (const Parameter& parameter : withdrawn_->parameters.type().parameters) {
       if (parameter.is_argument())
-        preset_.parameters[parameter.name] = last->parameters[parameter.name];
+        preset.parameters[parameter.name] = withdrawn_->parameters[parameter.name];
     }
   }
+  use_kernel(preset, next_);
+  return preset;
+}
+
+void LiveKernel::start_trial() {
+  const KernelJob job{next_, preset_with_next().parameters, session_.size(),
+                      session_.engine().device().value()};
+  stop_ = {};
+  trial_.start(
+      [&trials = trials_, job, stop = stop_.get_token()] { trials.try_kernel(job, stop); });
+  stage_ = Stage::on_trial;
+}
+
+bool LiveKernel::can_advance() const {
+  return next_ && session_.frame() && !trial_.is_busy() && session_.engine().wait_until_ready(0);
+}
+
+void LiveKernel::advance() try {
+  if (!can_advance() || !session_.engine().open()) return;
+  if (stage_ == Stage::untried) return start_trial();
+  if (std::exchange(stage_, Stage::trusted) == Stage::on_trial) finish_trial();
+  if (!session_.engine().build(user::parameters_of(next_))) return;
   note_crashes_of(next_->source.name);
-  use_kernel(preset_, std::exchange(next_, nullptr));
+  preset_ = preset_with_next();
+  session_.hold_back(nullptr);
+  next_.reset();
+  withdrawn_.reset();
   problem_.clear();
 } catch (const FilterFault& fault) {
-  if (std::exchange(next_, nullptr) == preset_.kernel) withdraw(fault);
+  if (std::exchange(next_, nullptr) == preset_.kernel) set_aside();
   report(fault.what(), fault.log);
 }
 
-void LiveKernel::withdraw(const FilterFault& fault) {
+void LiveKernel::finish_trial() try { trial_.join(); } catch (const FilterFault&) {
+  throw;
+} catch (const std::exception& error) {
+  throw FilterFault(
+      fmt::format("{}: it could not be tried ({})", next_->source.name, error.what()));
+}
+
+void LiveKernel::set_aside() {
   withdrawn_ = preset_;
   use_kernel(preset_, nullptr);
+}
+
+void LiveKernel::withdraw(const FilterFault& fault) {
+  set_aside();
   report(fault.what(), fault.log);
 }
 

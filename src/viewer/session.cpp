@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "edgelight/error.hpp"
+#include "base/fail.hpp"
 #include "prepare/prepare_on_host.hpp"
 #include "prepare/samples.hpp"
 #include "view/plain_texture.hpp"
@@ -146,6 +146,7 @@ bool Session::update(Preset& preset, View view, bool always) {
     return false;
   }
   waits_for_engine_ = false;
+  if (holds_back(preset)) return false;
   try {
     while (engine_.has_result() || engine_.in_flight() >= Engine::depth) take_result();
     pick_thresholds(preset);
@@ -191,7 +192,12 @@ bool Session::submit(const Request& request, bool is_timed) {
   return submitted == Submitted::started;
 }
 
+void Session::check_tried(const Preset& preset) const {
+  if (holds_back(preset)) fail("{} is still being tried", preset.kernel->source.name);
+}
+
 void Session::finish(Preset& preset) {
+  check_tried(preset);
   has_drawn_ = true;
   has_failed_ = false;
   do {

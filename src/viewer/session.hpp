@@ -29,10 +29,16 @@ class Session {
   /// changed or `always` says so. Sets the thresholds if they are automatic. Never waits for a
   /// histogram, nor more than a moment for the compiler. Returns whether it computed.
   bool update(Preset& preset, View view, bool always);
-  void clock_by(Clocking clocking);
   /// The same for the preset's view, but waits until has_results() holds and the thresholds stand
   /// still.
   void finish(Preset& preset);
+  /// A kernel that has not been tried, or null. With it, update() computes nothing and finish()
+  /// throws Error.
+  void hold_back(std::shared_ptr<const user::Kernel> kernel) { held_back_ = std::move(kernel); }
+  bool holds_back(const Preset& preset) const { return held_back_ && held_back_ == preset.kernel; }
+  /// Throws that Error.
+  void check_tried(const Preset& preset) const;
+  void clock_by(Clocking clocking);
 
   /// Whether the edges are waiting for the drivers or the compiler.
   bool is_starting() const { return frame_ && !has_failed_ && !has_results(); }
@@ -124,6 +130,7 @@ class Session {
   View view_ = View::edges;
   bool has_failed_ = false;  ///< It is not tried again until the request or the frame changes.
   bool waits_for_engine_ = false;
+  std::shared_ptr<const user::Kernel> held_back_;
   std::optional<Path> early_choice_;
   Clocking clocking_ = Clocking::flowing;
   std::optional<Path> timed_path_;

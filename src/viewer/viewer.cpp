@@ -44,7 +44,7 @@ class Viewer {
         gui_(window, launch.scale),
         messages_(messages),
         session_(engine),
-        app_{window, deck, session_, messages_, launch.preset} {
+        app_{window, deck, session_, messages_, *launch.trials, launch.preset} {
     input_.take_over_keys();
     app_.sight.every_frame = launch.frames.has_value();
     if (launch.demo_step) app_.demo.emplace(app_, *launch.demo_step - 1);
@@ -77,7 +77,7 @@ class Viewer {
     return (app_.sight.every_frame && session_.has_results()) || session_.can_go_on() ||
            session_.is_timing() ||
            (app_.demo && app_.demo->is_animated() && session_.has_results()) ||
-           (app_.kernel.is_building() && app_.session.engine().wait_until_ready(0));
+           app_.kernel.can_advance();
   }
 
   void hold_playback(bool unseen) {
@@ -178,9 +178,9 @@ class Viewer {
   }
 
   void build_kernel() {
-    if (!app_.kernel.is_building()) return;
-    app_.kernel.build(session_.engine());
-    if (app_.kernel.is_building()) return;
+    if (app_.kernel.next() == nullptr) return;
+    app_.kernel.advance();
+    if (app_.kernel.next() != nullptr) return;
     frames_due_ = frames_to_settle;
     if (const std::vector<std::string>& lines = app_.kernel.problem();
         launch_.frames && !lines.empty())
@@ -189,7 +189,7 @@ class Viewer {
 
   bool update() {
     // A new frame could only be shown without its result.
-    if (!app_.kernel.is_building() || !session_.has_results()) take_frame();
+    if (!app_.kernel.is_loading() || !session_.has_results()) take_frame();
     if (launch_.frames && !session_.misfit().empty())
       throw Error(title_of(session_.name()) + ": " + session_.misfit());
     bool computed = false;

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from clips import make_clip
-from helpers import canny, edgelight, exported, read, refusal, same
+from helpers import canny, cpu_device, edgelight, exported, read, refusal, same
 
 SCALE = """//! gain 0 2 1
 kernel void scale(read_only image2d_t in, write_only image2d_t out, float gain) {
@@ -148,8 +148,6 @@ def test_a_kernel_that_goes_astray_is_named(photo):
     Path("wild.cl").write_text(
         "kernel void k(global uchar4* o) { o[get_global_id(0) + (1L << 44)] = 1; }"
     )
-    arguments = "export", "photo.png", "-o", "a.png", "--kernel", "wild.cl", "--device", "pthread"
-    if b"pthread" not in edgelight("info").stdout:
-        arguments = (*arguments[:-1], "cpu")
+    arguments = "export", "photo.png", "-o", "a.png", "--kernel", "wild.cl", "--device", cpu_device()
     log = edgelight(*arguments, status=-signal.SIGSEGV).stderr
     assert "wild.cl: it has crashed" in log and sorted(os.listdir()) == ["photo.png", "wild.cl"]

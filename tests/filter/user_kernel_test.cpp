@@ -4,7 +4,7 @@
 
 #include "bench/scenes.hpp"
 #include "filter/user/build_log.hpp"
-#include "filter/user/runner.hpp"
+#include "filter/user/launcher.hpp"
 #include "support/gl_test.hpp"
 #include "support/scratch.hpp"
 #include "support/user_kernels.hpp"
@@ -94,6 +94,16 @@ TEST_P(UserKernels, GetBlackWhereTheyWriteNothingOrReadJustOutside) {
       output(images, "if (y > 2) write_imagef(out, at, read_imagef(in, (int2)(x, y - 3)));", frame),
       lowered));
   EXPECT_TRUE(is(output(buffers, "out[y * width + x] = in[(y - 3) * width + x];", frame), lowered));
+}
+
+TEST_P(UserKernels, WriteNothingOutsideAnImage) {
+  const Frame frame = photo();
+  EXPECT_TRUE(
+      is(output(images,
+                "write_imagef(out, at, read_imagef(in, at)); write_imagef(out, at * 300 + 333, 1);"
+                "write_imageui(out, -1 - at, 255);",
+                frame),
+         rgb_of(frame)));
 }
 
 TEST_P(UserKernels, GetCannysEdgesWithItsSettings) {

@@ -2,7 +2,8 @@
 import os
 from pathlib import Path
 
-from helpers import canny, eventually, exported, read, same, shell
+import pytest
+from helpers import canny, cpu_device, eventually, exported, read, same, shell
 from window import at_own_size, has_warning, menu_bar_is_lit, picture_in
 
 KERNEL = """//! level 0 255 0
@@ -10,6 +11,9 @@ kernel void mine(global const uchar4* in, global uchar4* out, uchar level) {
   out[get_global_id(0)] = %s;
 }
 """
+ASTRAY = "IN; out[get_global_id(0) + (1L << 44)] = 1"
+OVERRUN = "IN; out[2 * get_global_id(0)] = 1"
+ENDLESS = "IN; for (volatile int i = 0; i < 1;) {}"
 
 
 def save(expression):
@@ -26,7 +30,7 @@ def test_each_save_runs_with_the_sliders_kept_and_an_error_keeps_the_last(open_w
     assert window.shows_only(photo ^ 15)
 
     (left, top), _ = picture_in(window.screen())
-    for broken in "IN ^ levle", "0; } kernel void":
+    for broken in "IN ^ levle", "0; } kernel void", ASTRAY, OVERRUN:
         save(broken)
         assert window.shows(has_warning)
         assert same(window.screen()[top : top + 99, left : left + 589], photo[:99] ^ 15)
@@ -36,9 +40,12 @@ def test_each_save_runs_with_the_sliders_kept_and_an_error_keeps_the_last(open_w
         assert window.shows_only(photo ^ 15)
 
 
-def test_a_kernel_that_is_broken_at_the_start_runs_once_it_is_mended(open_window, photo):
-    save("nonsense")
-    window = at_own_size(open_window("photo.png", "--kernel", "mine.cl", "--set", "level=15"))
+@pytest.mark.parametrize("broken", ["nonsense", ASTRAY, ENDLESS])
+def test_a_kernel_that_is_broken_at_the_start_runs_once_it_is_mended(open_window, photo, broken):
+    save(broken)
+    # A GPU that is busy for ever may freeze the screen.
+    options = "--kernel", "mine.cl", "--set", "level=15", "--device", cpu_device()
+    window = at_own_size(open_window("photo.png", *options))
     assert window.shows(has_warning)
     save("IN | level")
     assert window.shows_only(photo | 15)

@@ -7,6 +7,7 @@
 
 #include "base/fail.hpp"
 #include "filter/canny/canny.hpp"
+#include "filter/user/launcher.hpp"
 #include "filter/user/runner.hpp"
 #include "image/convert.hpp"
 

@@ -1,5 +1,7 @@
 #include "filter/user/rgba_store.hpp"
 
+#include <algorithm>
+
 #include "base/arithmetic.hpp"
 #include "base/fail.hpp"
 #include "prepare/rows.hpp"
@@ -10,7 +12,6 @@ namespace {
 // Many a kernel looks at its neighbours without asking whether the picture has ended. Black rows
 // above and below keep that from crashing.
 Surface tight_rows(const Queue& queue, Size size) {
-  constexpr std::size_t margin_rows = 32;
   constexpr std::size_t alignment = 1 << 14;
   const std::size_t pitch = std::size_t{4} * size.width;
   const std::size_t margin = round_up(margin_rows * pitch, alignment);
@@ -72,6 +73,17 @@ const Surface& RgbaStore::fill(const Surface& from) {
                                                      Triple{}, region_of(size), nullptr,
                                                      kernels_.next_event());
   return surface_;
+}
+
+bool RgbaStore::is_overrun() const {
+  if (form_ == Form::image) return false;
+  const cl::Buffer whole(surface_.memory().getInfo<CL_MEM_ASSOCIATED_MEMOBJECT>()(), true);
+  std::vector<std::uint8_t> rows(8 * surface_.pitch());
+  const auto is_written = [&](std::size_t offset) {
+    kernels_.queue().commands.enqueueReadBuffer(whole, CL_TRUE, offset, rows.size(), rows.data());
+    return std::ranges::max(rows) != 0;
+  };
+  return is_written(0) || is_written(whole.getInfo<CL_MEM_SIZE>() - rows.size());
 }
 
 void RgbaStore::copy_to(const Surface& target, Alpha alpha) {

@@ -2,23 +2,15 @@
 
 #include <algorithm>
 
-#include "base/arithmetic.hpp"
 #include "base/fail.hpp"
-#include "compute/kernel_source.hpp"
 #include "filter/canny/canny.hpp"
-#include "filter/user/build_log.hpp"
+#include "filter/user/launcher.hpp"
 #include "filter/user/rgba_store.hpp"
-#include "prepare/rows.hpp"
 
 namespace edgelight::user {
 namespace {
 
 using enum Binding::Gets;
-
-std::size_t largest_divisor(std::size_t number, std::size_t limit) {
-  while (number % limit != 0) --limit;
-  return limit;
-}
 
 class Runner : public Filter {
  public:
@@ -69,7 +61,7 @@ class Runner : public Filter {
   using Inputs = std::map<std::pair<Binding::Gets, Form>, Surface>;
 
   void run(const Picture& picture, const Parameters& parameters, const Surface& target) {
-    if (handle_() == nullptr) handle_ = build(kernel_, kernels_);
+    if (!launcher_) launcher_.emplace(kernel_, kernels_);
     const Size size = picture.surface.size();
     const Inputs inputs = inputs_for(picture);
     const bool is_in_place = output_.form() == Form::rows && !kernel_.takes(Binding::Gets::picture);
@@ -82,10 +74,13 @@ class Runner : public Filter {
     if (picture.is_test) {
       stand_in(picture, inputs, written);
     } else {
-      set_arguments(picture, parameters, inputs, written);
-      launch(size);
+      launcher_->enqueue(size, picture.moment, parameters, [&](const Binding& binding) {
+        return binding.gets == output ? written : inputs.at({binding.gets, binding.form});
+      });
     }
     if (!is_direct) output_.copy_to(target, Alpha::opaque);
+    // After a crash, OpenGL would wait for its textures for ever.
+    if (target.is_image() && may_stray_) kernels_.queue().commands.finish();
   }
 
   /// Copies the picture, as the kernel would have got it.
@@ -132,62 +127,13 @@ class Runner : public Filter {
     return inputs;
   }
 
-  void set_arguments(const Picture& picture, const Parameters& parameters, const Inputs& inputs,
-                     const Surface& written) {
-    for (cl_uint at = 0; const Binding& binding : kernel_.bindings) {
-      if (binding.is_pixels()) {
-        handle_.setArg(
-            at,
-            (binding.gets == output ? written : inputs.at({binding.gets, binding.form})).memory());
-      } else if (binding.gets == sampler) {
-        if (sampler_() == nullptr)
-          sampler_ = {kernels_.queue().context, CL_FALSE, CL_ADDRESS_CLAMP_TO_EDGE,
-                      CL_FILTER_NEAREST};
-        handle_.setArg(at, sampler_);
-      } else {
-        binding.number->set(handle_, at, number_for(binding, picture, parameters));
-      }
-      ++at;
-    }
-  }
-
-  static double number_for(const Binding& binding, const Picture& picture,
-                           const Parameters& parameters) {
-    if (binding.slider) return parameters[binding.slider->name];
-    if (binding.gets == index) return static_cast<double>(picture.moment.index);
-    if (binding.gets == time) return picture.moment.time;
-    return binding.gets == width ? picture.surface.size().width : picture.surface.size().height;
-  }
-
-  // Many kernels trust that there are just as many work-items as pixels, so the groups have to
-  // divide the picture. Only a kernel that names its group's size gets more.
-  void launch(Size size) {
-    const cl::Device& device = kernels_.queue().device;
-    const bool is_flat = kernel_.signature.dimensions == 1;
-    const std::size_t across = is_flat ? size.area() : size.width;
-    const std::size_t down = is_flat ? 1 : size.height;
-    auto group = handle_.getWorkGroupInfo<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(device);
-    const std::size_t allowed = handle_.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device);
-    if (group[0] * group[1] > allowed || group[2] > 1) {
-      throw FilterFault(fmt::format("{}: its work-group has to be flat, with at most {} work-items",
-                                    kernel_.source.name, allowed));
-    }
-    if (group[0] == 0) {
-      const std::size_t items = std::min<std::size_t>(allowed, 256);
-      group[0] = largest_divisor(
-          across, is_flat || is_on_cpu(kernels_) ? items : std::min<std::size_t>(items, 32));
-      group[1] = largest_divisor(down, items / group[0]);
-    }
-    kernels_.queue().commands.enqueueNDRangeKernel(
-        handle_, cl::NullRange, {round_up(across, group[0]), round_up(down, group[1])},
-        {group[0], group[1]}, nullptr, kernels_.next_event());
-  }
-
   const Kernel& kernel_;
   Kernels& kernels_;
+  /// Images keep a kernel within their bounds. Buffers and arrays do not.
+  bool may_stray_ = kernel_.source.text.contains('[') ||
+                    std::ranges::contains(kernel_.bindings, Form::rows, &Binding::form);
   std::unique_ptr<Filter> canny_;
-  cl::Kernel handle_;
-  cl::Sampler sampler_;
+  std::optional<Launcher> launcher_;
 
   GrowingBuffer zeros_;
   Surface edges_;
@@ -197,27 +143,6 @@ class Runner : public Filter {
 };
 
 }  // namespace
-
-std::string program_text(const Kernel& kernel) {
-  return fmt::format("#define EDGELIGHT_OPAQUE {:d}\n{}{}\nEDGELIGHT_END\n",
-                     !kernel.takes(previous), kernel_source("user_prelude.cl"), kernel.source.text);
-}
-
-cl::Kernel build(const Kernel& kernel, Kernels& kernels) try {
-  const cl::Program program = kernels.foreign_program(program_text(kernel));
-  cl::Kernel handle(program, kernel.signature.name.c_str());
-  if (handle.getInfo<CL_KERNEL_NUM_ARGS>() != kernel.bindings.size())
-    throw cl::Error(CL_INVALID_KERNEL_NAME);
-  return handle;
-} catch (const BuildFailure& failure) {
-  throw FilterFault(kernel.source.name + ": it does not compile",
-                    users_lines_of(failure.log, program_text(kernel)));
-} catch (const cl::Error& error) {
-  if (error.err() != CL_INVALID_KERNEL_NAME) throw;
-  throw FilterFault(
-      fmt::format("{}: the compiler sees {} otherwise; take it and its arguments out of any #if",
-                  kernel.signature.place, kernel.signature.name));
-}
 
 std::unique_ptr<Filter> make_runner(const Kernel& kernel, Kernels& kernels) {
   return std::make_unique<Runner>(kernel, kernels);
