@@ -1,33 +1,56 @@
 #pragma once
 
+#include <sys/types.h>
+
+#include <optional>
 #include <stop_token>
 #include <string>
 #include <vector>
 
+#include "base/files.hpp"
+
 namespace edgelight::cli {
 
-struct ChildOrder {
-  std::vector<std::string> arguments;
-  int patience_seconds;
-  std::vector<std::string> environment{};  ///< NAME=VALUE to add.
-  std::string input{};
-};
-
 struct ChildResult {
-  bool has_hung;
-  int signal;  ///< That it crashed with, or 0.
-  std::string output;
-  std::string last_words;  ///< The last line on its standard error.
+  bool has_hung = false;
+  int signal = 0;  ///< That it crashed with.
+  std::string output{};
+  std::string last_words{};  ///< The last line on its standard error.
 
-  bool ended_by_itself() const { return !has_hung && signal == 0; }
+  bool had_mishap() const { return has_hung || signal != 0; }
 };
 
-/// For the child's main thread: lets the parent see its heap change.
-void show_signs_of_life();
+/// This program, run again. It is taken to hang when its memory stands still for
+/// `patience_seconds`: a compiler that is merely slow keeps allocating and freeing. Each call
+/// throws Error if the program is interrupted.
+class Child {
+ public:
+  /// Ends an answer after which the child waits for more input.
+  static constexpr char answer_end = '\4';
 
-/// Runs this program again. It is taken to hang when its memory stands still for too long: a
-/// compiler that is merely slow keeps allocating and freeing. Throws Error if it cannot be started,
-/// or is interrupted or stopped.
-ChildResult run_self(ChildOrder order, const std::stop_token& stop = {});
+  /// `environment` holds NAME=VALUE to add.
+  explicit Child(std::vector<std::string> arguments, std::vector<std::string> environment = {});
+  Child(const Child&) = delete;
+  Child& operator=(const Child&) = delete;
+  ~Child() { kill(); }
+
+  /// Waits until it ends.
+  ChildResult wait(int patience_seconds) { return ask("", patience_seconds, {}); }
+  /// Waits until it answers or ends. A stop kills it, unless it answers within a second.
+  ChildResult ask(std::string_view input, int patience_seconds, const std::stop_token& stop);
+  bool is_running();
+
+ private:
+  void kill();
+
+  Descriptor input_;
+  Descriptor output_;
+  Descriptor errors_;
+  pid_t process_ = 0;
+  std::optional<int> status_;
+};
+
+/// For the child's main thread: lets the parent see its heap change, and ends it with the parent.
+void keep_in_touch_with_parent();
 
 }  // namespace edgelight::cli

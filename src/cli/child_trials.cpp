@@ -11,7 +11,6 @@
 #include "base/environment.hpp"
 #include "base/pending_file.hpp"
 #include "cli/child.hpp"
-#include "cli/kernel_trial.hpp"
 #include "cli/trial.hpp"
 #include "interop/transport.hpp"
 
@@ -115,9 +114,9 @@ std::string ChildTrials::verdict(const Trial& trial) {
     return *known;
   std::vector<std::string> arguments = trial.arguments;
   arguments.insert(arguments.begin(), trial_flag);
-  std::string found = verdict_of(
-      run_self({arguments, trial.is_last ? patience_for_the_last_seconds : patience_seconds,
-                trial.environment}));
+  std::string found =
+      verdict_of(Child(arguments, trial.environment)
+                     .wait(trial.is_last ? patience_for_the_last_seconds : patience_seconds));
   remember(trial.subject, found);
   return found;
 }
@@ -142,10 +141,10 @@ void ChildTrials::try_plan() {
   if (retry_ == Retry::everything || std::ranges::any_of(drivers_, is_known)) return;
   const fs::path all = place_for("the plan", "") / "";
   for (std::size_t i = 0; i < drivers_.size(); ++i) write_icd_file(all / icd_name(i), drivers_[i]);
-  const std::vector<std::string> survivors = survivors_of(
-      run_self({{trial_flag, "plan", plan_.device, plan_.path ? name_of(*plan_.path) : ""},
-                patience_for_the_plan_seconds,
-                {"OCL_ICD_VENDORS=" + all.string()}}));
+  const std::vector<std::string> survivors =
+      survivors_of(Child({trial_flag, "plan", plan_.device, plan_.path ? name_of(*plan_.path) : ""},
+                         {"OCL_ICD_VENDORS=" + all.string()})
+                       .wait(patience_for_the_plan_seconds));
   if (survivors.empty()) return;
   for (const std::string& library : drivers_) remember(library, "");
   for (const std::string& subject : survivors) remember(subject, "");
@@ -197,12 +196,9 @@ std::string ChildTrials::verdict_on_path(Path path, std::span<const cl::Device> 
 
 // Only a good verdict is kept: a bad one has a log, and its kernel is soon edited anyway.
 void ChildTrials::try_kernel(const KernelJob& job, const std::stop_token& stop) {
-  const ChildOrder order = order_for(job);
-  const std::string subject =
-      fmt::format("{} {} {:x}", identity_of(job.device), fmt::join(order.arguments, " "),
-                  checksum(as_bytes(order.input)));
-  if (known_verdict(subject, true) == "") return;
-  check_kernel_trial(job, run_self(order, stop));
+  const std::string subject = subject_of(job);
+  if (known_verdict(subject, true) == "") return kernel_trials_.stand_by(job.device);
+  kernel_trials_.run(job, stop);
   remember(subject, "");
 }
 

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "base/files.hpp"
+#include "cli/kernel_trial.hpp"
 #include "engine/trials.hpp"
 
 namespace edgelight::cli {
@@ -59,6 +60,7 @@ class ChildTrials : public Trials {
   std::vector<std::string> left_out_;
   std::mutex mutex_;
   std::map<std::string, std::string> verdicts_;
+  KernelTrials kernel_trials_;
 };
 
 }  // namespace edgelight::cli

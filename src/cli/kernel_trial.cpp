@@ -1,10 +1,14 @@
 #include "cli/kernel_trial.hpp"
 
 #include <fmt/format.h>
+#include <poll.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <iostream>
 #include <ranges>
 
+#include "base/cache.hpp"
 #include "base/crash_note.hpp"
 #include "cli/console.hpp"
 #include "cli/trial.hpp"
@@ -22,18 +26,48 @@ constexpr std::string_view compiled = "compiled";
 constexpr std::string_view passed = "passed";
 constexpr std::string_view refused = "refused";
 
-void run_on_noise(const KernelJob& job) {
+/// The file's name, its text, the kernel's name, the size and the sliders, each ended by a zero.
+std::string to_fields(const KernelJob& job) {
   const user::Kernel& kernel = *job.kernel;
-  Image noise(PixelFormat::rgba, job.size);
-  for (std::uint32_t i = 0; std::uint8_t& byte : noise.bytes()) byte = scrambled(++i);
-  Kernels kernels{Queue(job.device)};
+  std::string fields;
+  const auto add = [&](const auto&... values) { ((fields += fmt::to_string(values) + '\0'), ...); };
+  add(kernel.source.name, kernel.source.text, kernel.signature.name, job.size.width,
+      job.size.height);
+  for (const Parameter& parameter : kernel.type.parameters) {
+    if (parameter.is_argument()) add(job.parameters[parameter.name]);
+  }
+  return fields;
+}
+
+KernelJob read_job(const cl::Device& device) {
+  const auto next = [] {
+    std::string field;
+    std::getline(std::cin, field, '\0');
+    return field;
+  };
+  const user::KernelSource source{next(), next()};
+  const auto kernel = std::make_shared<user::Kernel>(source, next());
+  KernelJob job{
+      kernel, user::parameters_of(kernel), {std::stoi(next()), std::stoi(next())}, device};
+  for (const Parameter& parameter : kernel->type.parameters) {
+    if (parameter.is_argument())
+      job.parameters[parameter.name] = std::strtod(next().c_str(), nullptr);
+  }
+  return job;
+}
+
+void run_on_noise(const KernelJob& job, Kernels& kernels) {
+  const user::Kernel& kernel = *job.kernel;
   user::Launcher launcher(kernel, kernels);
   print("{}\n", compiled);
 
+  Image noise(PixelFormat::rgba, job.size);
+  for (std::uint32_t i = 0; std::uint8_t& byte : noise.bytes()) byte = scrambled(++i);
   std::vector<user::RgbaStore> stores;
   launcher.enqueue(job.size, {}, job.parameters, [&](const user::Binding& binding) {
     const Surface& surface = stores.emplace_back(kernels, binding.form).fit(job.size);
     surface.write(kernels.queue(), {noise.bytes().data(), noise.stride()});
+    kernels.queue().commands.finish();
     return surface;
   });
   if (clFinish(kernels.queue().commands()) != CL_SUCCESS)
@@ -45,61 +79,68 @@ void run_on_noise(const KernelJob& job) {
   }
 }
 
-}  // namespace
-
-ChildOrder order_for(const KernelJob& job) {
-  const user::Kernel& kernel = *job.kernel;
-  ChildOrder order{.arguments = {trial_flag, "kernel", index_of(job.device), kernel.source.name,
-                                 kernel.signature.name, std::to_string(job.size.width),
-                                 std::to_string(job.size.height)},
-                   .patience_seconds = patience_for_a_frame_seconds,
-                   .input = kernel.source.text};
-  for (const Parameter& parameter : kernel.type.parameters) {
-    if (parameter.is_argument())
-      order.arguments.push_back(fmt::to_string(job.parameters[parameter.name]));
-  }
-  return order;
-}
-
-void run_kernel_trial(std::span<char* const> arguments) try {
-  const std::vector<std::string> words(arguments.begin(), arguments.end());
-  const auto kernel = std::make_shared<user::Kernel>(
-      user::KernelSource{words.at(1), std::string(as_text(read_file("-")))}, words.at(2));
-  KernelJob job{kernel,
-                user::parameters_of(kernel),
-                {std::stoi(words.at(3)), std::stoi(words.at(4))},
-                find_devices(words.at(0)).front()};
-  for (std::size_t next = 5; const Parameter& parameter : kernel->type.parameters) {
-    if (parameter.is_argument())
-      job.parameters[parameter.name] = std::strtod(words.at(next++).c_str(), nullptr);
-  }
-  run_on_noise(job);
+void answer(const KernelJob& job, Kernels& kernels) try {
+  run_on_noise(job, kernels);
   print("{}\n", passed);
 } catch (const FilterFault& fault) {
-  cli::print("{}\n{}\n{}", refused, fault.what(), fmt::join(fault.log, "\n"));
-} catch (const std::exception&) {
+  cli::print("{}\n{}\n{}\n", refused, fault.what(), fmt::join(fault.log, "\n"));
+} catch (const cl::Error&) {
   // As for want of memory. That is not the kernel's fault, and the parent can see for itself.
   print("{}\n", passed);
 }
 
-void check_kernel_trial(const KernelJob& job, const ChildResult& result) {
+/// `lines` are those of the result's output.
+FilterFault fault_in(const KernelJob& job, const ChildResult& result,
+                     const std::vector<std::string>& lines) {
   const std::string& name = job.kernel->source.name;
-  const auto lines =
-      std::views::split(result.output, '\n') | std::ranges::to<std::vector<std::string>>();
-  if (const auto mark = std::ranges::find(lines, refused); lines.end() - mark > 1) {
-    std::vector<std::string> log(mark + 2, lines.end());
-    std::erase(log, "");
-    throw FilterFault(mark[1], log);
-  }
-  if (result.ended_by_itself() && std::ranges::contains(lines, passed)) return;
-  if (!std::ranges::contains(lines, compiled)) {
-    throw FilterFault(fmt::format("{}: the compiler could not cope with it", name),
-                      {verdict_of(result)});
-  }
-  if (!result.has_hung) throw FilterFault(crash_message(name));
-  throw FilterFault(fmt::format(
+  if (const auto mark = std::ranges::find(lines, refused); lines.end() - mark > 1)
+    return FilterFault(mark[1], {mark + 2, lines.end()});
+  if (!std::ranges::contains(lines, compiled))
+    return FilterFault(name + ": the compiler has failed on it", {verdict_of(result)});
+  if (!result.has_hung) return FilterFault(crash_message(name));
+  return FilterFault(fmt::format(
       "{}: it has not finished a picture of {}x{} in {} seconds, so a loop may never end", name,
       job.size.width, job.size.height, patience_for_a_frame_seconds));
+}
+
+}  // namespace
+
+void KernelTrials::stand_by(const cl::Device& device) {
+  const std::string index = index_of(device);
+  if (std::exchange(device_index_, index) != index || !child_ || !child_->is_running())
+    child_.emplace(std::vector<std::string>{trial_flag, "kernels", index});
+}
+
+void KernelTrials::run(const KernelJob& job, const std::stop_token& stop) {
+  stand_by(job.device);
+  const ChildResult result = child_.value().ask(to_fields(job), patience_for_a_frame_seconds, stop);
+  auto lines = std::views::split(result.output, '\n') | std::ranges::to<std::vector<std::string>>();
+  std::erase_if(
+      lines, [](const std::string& line) { return line.empty() || line[0] == Child::answer_end; });
+  if (!result.had_mishap() && std::ranges::contains(lines, passed)) return;
+  // Its memory or its context may be spoilt.
+  if (std::ranges::contains(lines, compiled)) child_.reset();
+  stand_by(job.device);
+  throw fault_in(job, result, lines);
+}
+
+std::string subject_of(const KernelJob& job) {
+  return fmt::format("{} {:x}", identity_of(job.device), checksum(as_bytes(to_fields(job))));
+}
+
+void serve_kernel_trials(const std::string& device_index) {
+  // Half a second lets the parent show its first frame. Then the compiler is woken for the first
+  // save, by a program that no cache knows.
+  pollfd input{STDIN_FILENO, POLLIN, 0};
+  const bool is_idle = poll(&input, 1, 500) == 0;
+  const cl::Device device = find_devices(device_index).front();
+  Kernels kernels{Queue(device)};
+  if (is_idle)
+    cl::Program(kernels.queue().context, fmt::format("kernel void k{}() {{}}", getpid()), true);
+  while (std::cin.peek() != EOF) {
+    answer(read_job(device), kernels);
+    print("{}", Child::answer_end);
+  }
 }
 
 }  // namespace edgelight::cli

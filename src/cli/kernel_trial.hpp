@@ -1,24 +1,28 @@
 #pragma once
 
-#include <span>
-
 #include "cli/child.hpp"
 #include "engine/trials.hpp"
 
-// The trial of a user's kernel, whose text comes on standard input:
-//
-//     edgelight --trial kernel INDEX FILE NAME WIDTH HEIGHT VALUE...
-//
-// The child compiles it, which puts it into the cache for the parent, and runs it on noise.
-
 namespace edgelight::cli {
 
-ChildOrder order_for(const KernelJob& job);
+/// Has a child compile a user's kernel, which puts it into the cache, and run it once on noise. The
+/// child stays for the next, since starting a driver and its compiler takes most of the time.
+class KernelTrials {
+ public:
+  /// Throws FilterFault unless the kernel comes through.
+  void run(const KernelJob& job, const std::stop_token& stop);
+  /// Starts a child for this device, unless there is one.
+  void stand_by(const cl::Device& device);
 
-/// The child's side. Takes the arguments from INDEX on.
-void run_kernel_trial(std::span<char* const> arguments);
+ private:
+  std::optional<Child> child_;
+  std::string device_index_;
+};
 
-/// Throws FilterFault unless the kernel has come through.
-void check_kernel_trial(const KernelJob& job, const ChildResult& result);
+/// All that a verdict depends on, besides the system.
+std::string subject_of(const KernelJob& job);
+
+/// The child's side.
+void serve_kernel_trials(const std::string& device_index);
 
 }  // namespace edgelight::cli

@@ -1,10 +1,8 @@
 #include "cli/trial.hpp"
 
-#include <sys/prctl.h>
 #include <sys/resource.h>
 
 #include <algorithm>
-#include <csignal>
 #include <cstring>
 #include <sstream>
 
@@ -130,11 +128,11 @@ std::string subject_of(Path path, std::span<const cl::Device> devices) {
 }
 
 void run_trial(std::span<char* const> arguments) {
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
   const rlimit no_core_file{};
   setrlimit(RLIMIT_CORE, &no_core_file);
-  show_signs_of_life();
-  if (arguments[0] == std::string_view("kernel")) return run_kernel_trial(arguments.subspan(1));
+  keep_in_touch_with_parent();
+  if (arguments.size() == 2 && arguments[0] == std::string_view("kernels"))
+    return serve_kernel_trials(arguments[1]);
   if (arguments.size() == 3 && arguments[0] == std::string_view("plan"))
     return print("{}", survivors_of_plan(arguments[1], arguments[2]));
   constexpr std::size_t max_length = 400;
@@ -143,7 +141,7 @@ void run_trial(std::span<char* const> arguments) {
 }
 
 std::string verdict_of(const ChildResult& result) {
-  if (result.ended_by_itself() && result.output.starts_with(verdict_mark))
+  if (!result.had_mishap() && result.output.starts_with(verdict_mark))
     return result.output.substr(verdict_mark.size());
   const std::string mishap = result.has_hung ? "it hung"
                              : result.signal != 0
@@ -155,7 +153,7 @@ std::string verdict_of(const ChildResult& result) {
 
 std::vector<std::string> survivors_of(const ChildResult& result) {
   std::vector<std::string> subjects;
-  std::istringstream output(result.ended_by_itself() ? result.output : "");
+  std::istringstream output(result.had_mishap() ? "" : result.output);
   for (std::string subject; std::getline(output, subject, subject_end);)
     subjects.push_back(subject);
   return subjects;

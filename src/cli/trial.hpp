@@ -13,7 +13,8 @@
 //     edgelight --trial PATH INDEX...     the same through a path, on the best of these devices
 //     edgelight --trial plan DEVICE PATH  all of that as the options --device and --path would have
 //                                         it; either may be empty
-//     edgelight --trial kernel ...        see kernel_trial.hpp
+//     edgelight --trial kernels INDEX     tries users' kernels, one after another
+//     (kernel_trial.hpp)
 
 namespace edgelight::cli {
 

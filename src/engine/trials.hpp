@@ -54,6 +54,7 @@ class Trials {
     return "";
   }
   /// Compiles it, and runs it once. May take seconds, unless it is stopped. Throws FilterFault.
+  /// For one thread at a time.
   virtual void try_kernel(const KernelJob& /*job*/, const std::stop_token& /*stop*/) {}
 
   static Trials& none() {

@@ -34,8 +34,8 @@ class LiveKernel {
 
   /// A new version that is on its way, or null.
   const user::Kernel* next() const { return next_.get(); }
-  /// Whether that keeps the engine busy.
-  bool is_loading() const { return next_ && stage_ == Stage::trusted; }
+  /// Whether a video should stand still for that.
+  bool needs_pause() const;
   /// Empty unless one is followed.
   const fs::path& file() const { return file_; }
   /// Why the newest version does not run: a line, and then any of the compiler's.
@@ -63,6 +63,8 @@ class LiveKernel {
   Stage stage_ = Stage::untried;
   std::optional<Preset> withdrawn_;  ///< For its sliders.
   std::vector<std::string> problem_;
+  Stopwatch since_trial_;
+  bool is_tried_on_cpu_ = false;
   std::stop_source stop_;
   Background trial_;
 };

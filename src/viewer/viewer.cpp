@@ -188,8 +188,7 @@ class Viewer {
   }
 
   bool update() {
-    // A new frame could only be shown without its result.
-    if (!app_.kernel.is_loading() || !session_.has_results()) take_frame();
+    if (!app_.kernel.needs_pause() || !session_.has_results()) take_frame();
     if (launch_.frames && !session_.misfit().empty())
       throw Error(title_of(session_.name()) + ": " + session_.misfit());
     bool computed = false;
