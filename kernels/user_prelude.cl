@@ -45,6 +45,22 @@ EDGELIGHT_FUNCTION void edgelight_write_imagef(write_only image2d_t image, int2 
 EDGELIGHT_INTEGERS(edgelight_read_imageui, edgelight_write_imageui, uint4)
 EDGELIGHT_INTEGERS(edgelight_read_imagei, edgelight_write_imagei, int4)
 
+// A crash can cost a GPU its OpenGL, so the host passes subscripts through here. None that is right
+// goes further than a picture from its pointer, and buffers have margins of that size.
+EDGELIGHT_FUNCTION long edgelight_subscript(global const volatile void* pointer, size_t item_bytes,
+                                            long subscript) {
+  const long limit = get_global_size(0) * get_global_size(1) * 4 / item_bytes;
+  return subscript < -limit ? -limit : subscript > limit ? limit : subscript;
+}
+#define EDGELIGHT_UNLIMITED(space)                                                    \
+  EDGELIGHT_FUNCTION long edgelight_subscript(space void* pointer, size_t item_bytes, \
+                                              long subscript) {                       \
+    return subscript;                                                                 \
+  }
+EDGELIGHT_UNLIMITED(private const volatile)
+EDGELIGHT_UNLIMITED(local const volatile)
+EDGELIGHT_UNLIMITED(constant)
+
 // On some drivers they are macros already.
 #undef read_imagef
 #undef read_imagei

@@ -10,6 +10,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
 SAMPLE = ROOT / "assets/sample.png"
+POCL = Path("/etc/OpenCL/vendors/pocl.icd")
 PROGRAM = Path(os.environ.get("EDGELIGHT", ROOT / "build/edgelight")).resolve()
 HEADLESS = {"DISPLAY": "", "WAYLAND_DISPLAY": ""}
 

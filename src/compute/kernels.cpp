@@ -44,13 +44,18 @@ cl::Program Kernels::compile(const std::string& source, const std::string& optio
   return program;
 }
 
-cl::Program Kernels::foreign_program(const std::string& source) {
+cl::Program Kernels::foreign_program(const std::string& source, const std::string& fallback) {
   if (foreign_source_ == source) return foreign_program_;
   if (effort_ == Effort::none) throw NotBuilt();
   const std::string options = "-cl-std=CL1.2 -w";
   const CacheEntry entry(queue_.device, source, options);
   const std::optional<cl::Program> cached = entry.load(queue_);
-  foreign_program_ = cached ? *cached : compile(source, options);
+  try {
+    foreign_program_ = cached ? *cached : compile(source, options);
+  } catch (const BuildFailure&) {
+    if (fallback == source) throw;
+    foreign_program_ = compile(fallback, options);
+  }
   foreign_source_ = source;
   if (!cached) entry.store(foreign_program_);
   ++built_count_;

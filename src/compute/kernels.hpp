@@ -77,7 +77,8 @@ class Kernels {
   }
 
   /// A program that has no known answer, and so goes into the cache at once. The last one is kept.
-  cl::Program foreign_program(const std::string& source);
+  /// `fallback` stands in for a source that does not compile.
+  cl::Program foreign_program(const std::string& source, const std::string& fallback);
 
   /// Does not wait.
   template <class... Args>

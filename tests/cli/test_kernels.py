@@ -148,6 +148,15 @@ def test_a_kernel_that_goes_astray_is_named(photo):
     Path("wild.cl").write_text(
         "kernel void k(global uchar4* o) { o[get_global_id(0) + (1L << 44)] = 1; }"
     )
-    arguments = "export", "photo.png", "-o", "a.png", "--kernel", "wild.cl", "--device", cpu_device()
+    arguments = (
+        "export",
+        "photo.png",
+        "-o",
+        "a.png",
+        "--kernel",
+        "wild.cl",
+        "--device",
+        cpu_device(),
+    )
     log = edgelight(*arguments, status=-signal.SIGSEGV).stderr
     assert "wild.cl: it has crashed" in log and sorted(os.listdir()) == ["photo.png", "wild.cl"]

@@ -2,10 +2,13 @@
 //
 // As an ICD it has no device, and its one moment is `load`. As a layer it makes the first of a
 // platform's devices "Faulty", and its moments are `context`, `build`, `launch` and `sharing`.
+// With `lose`, the device keeps its name, and is lost to a process that launches the kernel
+// `fatal`.
 
 #include <CL/cl_layer.h>
 #include <unistd.h>
 
+#include <array>
 #include <atomic>
 #include <cstdio>
 #include <cstdlib>
@@ -17,6 +20,7 @@ namespace {
 
 const cl_icd_dispatch* driver = nullptr;
 cl_icd_dispatch own;
+std::atomic<bool> is_lost = false;
 
 bool has_fault(const std::string& fault) {
   const char* chosen = std::getenv("EDGELIGHT_FAULT");
@@ -39,7 +43,7 @@ bool misbehave(const std::string& moment) {
       std::free(work);
     }
   }
-  return has_fault("fail-" + moment);
+  return is_lost || has_fault("fail-" + moment);
 }
 
 bool is_faulty(cl_device_id device) {
@@ -52,7 +56,7 @@ bool is_faulty(cl_device_id device) {
 
 cl_int device_info(cl_device_id device, cl_device_info name, size_t size, void* value,
                    size_t* written) {
-  const char* text = name == CL_DEVICE_NAME                          ? "Faulty"
+  const char* text = name == CL_DEVICE_NAME && !has_fault("lose")    ? "Faulty"
                      : name == CL_DEVICE_VERSION && has_fault("old") ? "OpenCL 1.1"
                                                                      : nullptr;
   if (text == nullptr || !is_faulty(device))
@@ -86,12 +90,24 @@ cl_int build(cl_program program, cl_uint count, const cl_device_id* devices, con
   return driver->clBuildProgram(program, count, devices, changed.c_str(), notify, user);
 }
 
+bool is_faulty(cl_command_queue queue) {
+  cl_device_id device = nullptr;
+  driver->clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &device, nullptr);
+  return is_faulty(device);
+}
+
+cl_int finish(cl_command_queue queue) {
+  const cl_int status = driver->clFinish(queue);
+  return is_lost && is_faulty(queue) ? CL_OUT_OF_RESOURCES : status;
+}
+
 cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t* offset,
               const size_t* global, const size_t* local, cl_uint waits, const cl_event* list,
               cl_event* event) {
-  cl_device_id device = nullptr;
-  driver->clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &device, nullptr);
-  if (is_faulty(device) && misbehave("launch")) return CL_OUT_OF_RESOURCES;
+  std::array<char, 99> name{};
+  driver->clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, name.size(), name.data(), nullptr);
+  if (has_fault("lose") && std::strcmp(name.data(), "fatal") == 0) is_lost = true;
+  if (is_faulty(queue) && misbehave("launch")) return CL_OUT_OF_RESOURCES;
   // tire-launch passes every check at the start, and then runs no more kernels.
   if (static std::atomic launches = 0; has_fault("tire-launch") && ++launches > 60)
     return driver->clEnqueueMarkerWithWaitList(queue, waits, list, event);
@@ -124,6 +140,7 @@ cl_int clInitLayer(cl_uint /*entries*/, const cl_icd_dispatch* next, cl_uint* ow
   driver = next;
   own.clGetDeviceInfo = device_info;
   own.clCreateContext = create_context;
+  own.clFinish = finish;
   own.clBuildProgram = build;
   own.clEnqueueNDRangeKernel = launch;
   own.clGetGLContextInfoKHR = gl_context_info;

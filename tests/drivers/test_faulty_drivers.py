@@ -8,10 +8,9 @@ import cv2
 import numpy as np
 import pytest
 
-from helpers import HEADLESS, PROGRAM, canny, edgelight, read, refusal, same
+from helpers import HEADLESS, POCL, PROGRAM, canny, edgelight, read, refusal, same
 
 FAULTY = PROGRAM.parent / "libfaulty_driver.so"
-POCL = Path("/etc/OpenCL/vendors/pocl.icd")
 pytestmark = pytest.mark.skipif(not POCL.exists(), reason="the faulty driver is built on PoCL")
 
 

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "filter/user/subscripts.hpp"
 #include "support/oracle.hpp"
 #include "support/scratch.hpp"
 #include "support/user_kernels.hpp"
@@ -130,6 +131,39 @@ TEST(Signature, ADamagedExampleIsEitherReadOrRefusedWithItsName) {
                 testing::AnyOf("nothing was thrown", testing::StartsWith("mine.cl:")))
         << text;
   }
+}
+
+TEST(Signature, LimitingSubscriptsOnlyAddsToAnyText) {
+  constexpr std::array scraps{"global uchar4* p,",
+                              "p",
+                              "p[",
+                              "[",
+                              "]",
+                              "#define p ",
+                              "#define M(a) ",
+                              "a[",
+                              "\n",
+                              "return ",
+                              "-",
+                              ">",
+                              "/*",
+                              "\"",
+                              "typedef ",
+                              ";"};
+  Cases cases(1);
+  int changed = 0;
+  for (int round = 0; round < 3000; ++round) {
+    std::string text = scraps[0];
+    for (int left = cases.between(0, 30); left > 0; --left)
+      text += scraps.at(cases.between(0, scraps.size() - 1));
+    const std::string limited = user::with_limited_subscripts(text);
+    changed += limited != text ? 1 : 0;
+    std::size_t found = 0;
+    for (const char letter : limited) found += found < text.size() && letter == text[found] ? 1 : 0;
+    ASSERT_EQ(found, text.size()) << text;
+    ASSERT_EQ(std::ranges::count(limited, '\n'), std::ranges::count(text, '\n')) << text;
+  }
+  EXPECT_GT(changed, 100);
 }
 
 TEST(KernelChoice, MovedSlidersAndCannysSettingsOutlastANewVersion) {

@@ -5,6 +5,7 @@
 #include "bench/scenes.hpp"
 #include "filter/user/build_log.hpp"
 #include "filter/user/launcher.hpp"
+#include "filter/user/subscripts.hpp"
 #include "support/gl_test.hpp"
 #include "support/scratch.hpp"
 #include "support/user_kernels.hpp"
@@ -147,6 +148,63 @@ TEST_P(UserKernels, AreBlamedForTheirOwnErrorsByTheirOwnLines) {
   }
   EXPECT_EQ(engine().obstacle(GetParam()), "");
   EXPECT_TRUE(gives_right_edges(engine(), frame));
+}
+
+/// Takes the device for a GPU, even if it is none.
+class Subscripts : public testing::Test {
+ protected:
+  Image output(const std::string& text) {
+    return output_of(engine_, frame, user::parameters_of(kernel_of(text)));
+  }
+  static std::string with_body(const std::string& body) {
+    return fmt::format("kernel void k({}) {{ long i = get_global_id(0); {} }}", buffers, body);
+  }
+  static Limits gpu_limits() {
+    Limits limits = limits_of(find_devices("").front());
+    limits.traversal = Traversal::gpu;
+    return limits;
+  }
+
+  const Frame frame = photo();
+
+ private:
+  Engine engine_{{.limits = gpu_limits()}};
+};
+
+TEST_F(Subscripts, ThatAreFarOutReadBlackAndWriteNothing) {
+  const std::string helpers =
+      "#define AT(p, i) p[i]\n"
+      "static global const uchar* byte(__global const uchar* restrict all, long i) { return "
+      "&all[i]; }\n";
+  // First without touching memory, since a GPU may not recover from a crash.
+  ASSERT_TRUE(is(
+      output(helpers + with_body("int one[] = {1}; local int shared[1]; AT(shared, 0) = AT(one, 0);"
+                                 "out[i] = (uchar4)(&in[1L << 40] - in == 333 * 211, "
+                                 "&AT(out, -1L << 40) - out == -333 * 211,"
+                                 "byte((global const uchar*)in, 1L << 40) - (global "
+                                 "const uchar*)in == 4 * 333 * 211, 0);")),
+      cv::Mat(211, 333, CV_8UC3, cv::Scalar::all(1))));
+  EXPECT_TRUE(is(
+      output(with_body(
+          "out[i] = in[i] | in[(i + 1) * 100000] | in[-1 - i * 100000]; out[(i + 1) << 20] = 9;")),
+      rgb_of(frame)));
+}
+
+TEST_F(Subscripts, ThatAreRightKeepTheirMeaning) {
+  cv::Mat turned;
+  cv::flip(rgb_of(frame), turned, -1);
+  const std::string backwards =
+      "global const uchar* last = (global const uchar*)&in[get_global_size(0) - 1];"
+      "struct { int in[2]; } s = {{0, 1}}; int two[2] = {2, 3};"
+      "out[i] = (uchar4)(last[-4 * i], last[s.in[1] - 4 * i], last[FIRST(two) - 4 * i], 0);";
+  const std::string macro = "#define FIRST(array) array[0]\n";
+  EXPECT_THAT(
+      user::with_limited_subscripts(macro + with_body(backwards)),
+      testing::AllOf(HasSubstr("last[edgelight_"), HasSubstr("s.in[1]"), HasSubstr("int in[2]")));
+  EXPECT_TRUE(is(output(macro + with_body(backwards)), turned));
+  // This one does not compile with its subscripts limited.
+  EXPECT_TRUE(
+      is(output(macro + "constant int zero = 0, last[1] = {0};" + with_body(backwards)), turned));
 }
 
 TEST(BuildLog, NvidiasPlacesInTheWholeProgramBecomeTheUsersOwn) {

@@ -3,7 +3,7 @@ import os
 from pathlib import Path
 
 import pytest
-from helpers import canny, cpu_device, eventually, exported, read, same, shell
+from helpers import POCL, PROGRAM, canny, cpu_device, eventually, exported, read, same, shell
 from window import at_own_size, has_warning, menu_bar_is_lit, picture_in
 
 KERNEL = """//! level 0 255 0
@@ -22,15 +22,22 @@ def save(expression):
     os.rename("new", "mine.cl")
 
 
+def open_on_cpu(open_window):
+    """A kernel that crashes or never ends could freeze a GPU's screen."""
+    options = "--kernel", "mine.cl", "--set", "level=15", "--device", cpu_device()
+    return at_own_size(open_window("photo.png", *options))
+
+
 def test_each_save_runs_with_the_sliders_kept_and_an_error_keeps_the_last(open_window, photo):
     save("IN | level")
-    window = at_own_size(open_window("photo.png", "--kernel", "mine.cl", "--set", "level=15"))
+    window = open_on_cpu(open_window)
     assert window.shows_only(photo | 15)
     save("IN ^ level")
     assert window.shows_only(photo ^ 15)
 
     (left, top), _ = picture_in(window.screen())
     for broken in "IN ^ levle", "0; } kernel void", ASTRAY, OVERRUN:
+        assert not has_warning(window.screen())
         save(broken)
         assert window.shows(has_warning)
         assert same(window.screen()[top : top + 99, left : left + 589], photo[:99] ^ 15)
@@ -43,12 +50,28 @@ def test_each_save_runs_with_the_sliders_kept_and_an_error_keeps_the_last(open_w
 @pytest.mark.parametrize("broken", ["nonsense", ASTRAY, ENDLESS])
 def test_a_kernel_that_is_broken_at_the_start_runs_once_it_is_mended(open_window, photo, broken):
     save(broken)
-    # A GPU that is busy for ever may freeze the screen.
-    options = "--kernel", "mine.cl", "--set", "level=15", "--device", cpu_device()
-    window = at_own_size(open_window("photo.png", *options))
+    window = open_on_cpu(open_window)
     assert window.shows(has_warning)
     save("IN | level")
     assert window.shows_only(photo | 15)
+
+
+def test_a_kernel_that_takes_its_device_down_is_blamed_and_the_next_device_goes_on(
+    open_window, photo, monkeypatch, capfd
+):
+    if not POCL.exists():
+        pytest.skip("the faulty driver is built on PoCL")
+    Path("mine.cl").write_text((KERNEL % "0").replace("mine", "fatal"))
+    monkeypatch.setenv("OPENCL_LAYERS", str(PROGRAM.with_name("libfaulty_driver.so")))
+    monkeypatch.setenv("EDGELIGHT_FAULT", "lose")
+    monkeypatch.setenv("OCL_ICD_VENDORS", str(POCL))
+    monkeypatch.setenv("POCL_DEVICES", "pthread pthread")
+    window = at_own_size(open_window("photo.png", "--kernel", "mine.cl"))
+    assert window.shows(has_warning)
+    save("~IN")
+    assert window.shows_only(~photo)
+    said = capfd.readouterr().err
+    assert "since mine.cl has crashed on it" in said and "path failed" not in said
 
 
 def test_an_opened_kernel_goes_into_presets_commands_and_saved_pictures(open_window, photo):

@@ -40,7 +40,11 @@ def menu_bar_is_lit(screen):
 
 
 def has_warning(screen):
-    return (np.abs(screen[:, :PANEL_LEFT].astype(int) - WARNING[::-1]).max(axis=2) < 25).sum() > 20
+    """Its colour alone would not do: the sample has that too, though not on a panel's."""
+    left = screen[:, :PANEL_LEFT].astype(int)
+    letters = np.abs(left - WARNING[::-1]).max(axis=2) < 25
+    ground = np.abs(left - PANEL).max(axis=2) < 10
+    return (letters & (cv2.dilate(ground.astype(np.uint8), np.ones((5, 5))) > 0)).sum() > 20
 
 
 class Window:

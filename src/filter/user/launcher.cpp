@@ -6,6 +6,7 @@
 #include "base/fail.hpp"
 #include "compute/kernel_source.hpp"
 #include "filter/user/build_log.hpp"
+#include "filter/user/subscripts.hpp"
 #include "prepare/rows.hpp"
 
 namespace edgelight::user {
@@ -25,15 +26,27 @@ double number_for(const Binding& binding, Size size, const Moment& moment,
   return binding.gets == width ? size.width : size.height;
 }
 
-}  // namespace
-
-std::string program_text(const Kernel& kernel) {
+std::string with_prelude(const Kernel& kernel, const std::string& text) {
   return fmt::format("#define EDGELIGHT_OPAQUE {:d}\n{}{}\nEDGELIGHT_END\n",
-                     !kernel.takes(previous), kernel_source("user_prelude.cl"), kernel.source.text);
+                     !kernel.takes(Binding::Gets::previous), kernel_source("user_prelude.cl"),
+                     text);
 }
 
+// A CPU would pay for the limits with its vectors, and there a crash harms only one process. The
+// user's own text follows, so that it is the one that a log quotes.
+cl::Program program_of(const Kernel& kernel, Kernels& kernels) {
+  const std::string own = with_prelude(kernel, kernel.source.text);
+  return kernels.foreign_program(
+      is_on_cpu(kernels) ? own : with_prelude(kernel, with_limited_subscripts(kernel.source.text)),
+      own);
+}
+
+}  // namespace
+
+std::string program_text(const Kernel& kernel) { return with_prelude(kernel, kernel.source.text); }
+
 cl::Kernel build(const Kernel& kernel, Kernels& kernels) try {
-  const cl::Program program = kernels.foreign_program(program_text(kernel));
+  const cl::Program program = program_of(kernel, kernels);
   cl::Kernel handle(program, kernel.signature.name.c_str());
   if (handle.getInfo<CL_KERNEL_NUM_ARGS>() != kernel.bindings.size())
     throw cl::Error(CL_INVALID_KERNEL_NAME);

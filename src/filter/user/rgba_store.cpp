@@ -9,12 +9,20 @@
 namespace edgelight::user {
 namespace {
 
-// Many a kernel looks at its neighbours without asking whether the picture has ended. Black rows
-// above and below keep that from crashing.
-Surface tight_rows(const Queue& queue, Size size) {
+// Many a kernel looks at its neighbours without asking whether the picture has ended. Black margins
+// keep that from crashing. A GPU's reach as far as edgelight_subscript() lets a kernel go: a
+// picture, rounded up to whole groups.
+std::size_t margin_bytes(const Kernels& kernels, std::size_t pitch, int height) {
   constexpr std::size_t alignment = 1 << 14;
+  constexpr std::size_t most = 160 << 20;  // Enough for 8K.
+  const std::size_t rows = is_on_cpu(kernels) ? 128 : height + height / 8 + 128;
+  return round_up(std::min(rows * pitch, most), alignment);
+}
+
+Surface tight_rows(const Kernels& kernels, Size size) {
+  const Queue& queue = kernels.queue();
   const std::size_t pitch = std::size_t{4} * size.width;
-  const std::size_t margin = round_up(margin_rows * pitch, alignment);
+  const std::size_t margin = margin_bytes(kernels, pitch, size.height);
   const cl_buffer_region middle{margin, pitch * size.height};
   cl::Buffer whole(queue.context, CL_MEM_READ_WRITE, middle.size + 2 * margin);
   queue.commands.enqueueFillBuffer(whole, cl_uint{0}, 0, middle.size + 2 * margin);
@@ -59,7 +67,7 @@ const Surface& RgbaStore::fit(Size size) {
     detour_ = {cl::Buffer(queue.context, CL_MEM_READ_WRITE, pitch * size.height), PixelFormat::rgba,
                size, pitch};
   }
-  return surface_ = form_ == Form::image ? image(queue, size) : tight_rows(queue, size);
+  return surface_ = form_ == Form::image ? image(queue, size) : tight_rows(kernels_, size);
 }
 
 const Surface& RgbaStore::fill(const Surface& from) {

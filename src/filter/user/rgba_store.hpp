@@ -5,9 +5,6 @@
 
 namespace edgelight::user {
 
-/// Before a buffer, and after it.
-inline constexpr std::size_t margin_rows = 256;
-
 enum class Alpha { kept, opaque };
 
 /// Any picture into an RGBA surface of its size. Does not wait.

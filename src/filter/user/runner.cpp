@@ -79,8 +79,6 @@ class Runner : public Filter {
       });
     }
     if (!is_direct) output_.copy_to(target, Alpha::opaque);
-    // After a crash, OpenGL would wait for its textures for ever.
-    if (target.is_image() && may_stray_) kernels_.queue().commands.finish();
   }
 
   /// Copies the picture, as the kernel would have got it.
@@ -129,9 +127,6 @@ class Runner : public Filter {
 
   const Kernel& kernel_;
   Kernels& kernels_;
-  /// Images keep a kernel within their bounds. Buffers and arrays do not.
-  bool may_stray_ = kernel_.source.text.contains('[') ||
-                    std::ranges::contains(kernel_.bindings, Form::rows, &Binding::form);
   std::unique_ptr<Filter> canny_;
   std::optional<Launcher> launcher_;
 

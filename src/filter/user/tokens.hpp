@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <string>
 #include <string_view>
@@ -17,6 +18,15 @@ struct Token {
   /// "FILE:LINE", as compilers say it.
   std::string place() const;
 };
+
+/// OpenCL's keywords may start with two underscores.
+inline std::string_view plain(const Token& token) {
+  return token.text.substr(token.text.starts_with("__") ? 2 : 0);
+}
+
+inline bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::contains(words, word);
+}
 
 /// The parts of a source that say how its kernels are called. All refer to the source's text.
 struct Tokens {
