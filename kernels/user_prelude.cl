@@ -47,15 +47,15 @@ EDGELIGHT_INTEGERS(edgelight_read_imagei, edgelight_write_imagei, int4)
 
 // A crash can cost a GPU its OpenGL, so the host passes subscripts through here. None that is right
 // goes further than a picture from its pointer, and buffers have margins of that size.
-EDGELIGHT_FUNCTION long edgelight_subscript(global const volatile void* pointer, size_t item_bytes,
+EDGELIGHT_FUNCTION long edgelight_subscript(global const volatile void* pointer, long item_bytes,
                                             long subscript) {
-  const long limit = get_global_size(0) * get_global_size(1) * 4 / item_bytes;
+  const long limit = (long)get_global_size(0) * (long)get_global_size(1) * 4 / item_bytes;
   return subscript < -limit ? -limit : subscript > limit ? limit : subscript;
 }
-#define EDGELIGHT_UNLIMITED(space)                                                    \
-  EDGELIGHT_FUNCTION long edgelight_subscript(space void* pointer, size_t item_bytes, \
-                                              long subscript) {                       \
-    return subscript;                                                                 \
+#define EDGELIGHT_UNLIMITED(space)                                                  \
+  EDGELIGHT_FUNCTION long edgelight_subscript(space void* pointer, long item_bytes, \
+                                              long subscript) {                     \
+    return subscript;                                                               \
   }
 EDGELIGHT_UNLIMITED(private const volatile)
 EDGELIGHT_UNLIMITED(local const volatile)

@@ -180,7 +180,7 @@ TEST_F(Subscripts, ThatAreFarOutReadBlackAndWriteNothing) {
   ASSERT_TRUE(is(
       output(helpers + with_body("int one[] = {1}; local int shared[1]; AT(shared, 0) = AT(one, 0);"
                                  "out[i] = (uchar4)(&in[1L << 40] - in == 333 * 211, "
-                                 "&AT(out, -1L << 40) - out == -333 * 211,"
+                                 "out - &AT(out, -1L << 40) == 333 * 211,"
                                  "byte((global const uchar*)in, 1L << 40) - (global "
                                  "const uchar*)in == 4 * 333 * 211, 0);")),
       cv::Mat(211, 333, CV_8UC3, cv::Scalar::all(1))));

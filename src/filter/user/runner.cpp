@@ -65,12 +65,17 @@ class Runner : public Filter {
     const Size size = picture.surface.size();
     const Inputs inputs = inputs_for(picture);
     const bool is_in_place = output_.form() == Form::rows && !kernel_.takes(Binding::Gets::picture);
-    // A pixel that the kernel leaves out is black, unless its only buffer is the output.
-    const Surface& start = is_in_place ? picture.surface : blank(size);
     const bool is_direct =
         output_.form() == Form::image && is_rgba_image(target) && !kernel_.takes(previous);
-    if (is_direct) copy_pixels(kernels_, start, target, Alpha::opaque);
-    const Surface& written = is_direct ? target : output_.fill(start);
+    // A pixel that the kernel leaves out is black, unless its only buffer is the output.
+    if (is_direct) {
+      kernels_.queue().commands.enqueueFillImage(target.as_image(), cl_float4{{0, 0, 0, 1}},
+                                                 Triple{}, region_of(size), nullptr,
+                                                 kernels_.next_event());
+    } else {
+      output_.fill(is_in_place ? picture.surface : blank(size));
+    }
+    const Surface& written = is_direct ? target : output_.surface();
     if (picture.is_test) {
       stand_in(picture, inputs, written);
     } else {
