@@ -60,6 +60,10 @@ EDGELIGHT_FUNCTION long edgelight_subscript(global const volatile void* pointer,
 EDGELIGHT_UNLIMITED(private const volatile)
 EDGELIGHT_UNLIMITED(local const volatile)
 EDGELIGHT_UNLIMITED(constant)
+// Its first two arguments, without evaluating `p`. That may also be a vector, which is not limited.
+#define EDGELIGHT_IS_POINTER(p) (__builtin_classify_type(p) == __builtin_classify_type((char*)0))
+#define EDGELIGHT_TYPE_OF(p) \
+  (__typeof__(__builtin_choose_expr(EDGELIGHT_IS_POINTER(p), (p) + 0, (char*)0)))0, sizeof((p)[0])
 
 // On some drivers they are macros already.
 #undef read_imagef

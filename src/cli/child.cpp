@@ -27,7 +27,7 @@ constexpr int max_seconds = 180;
 
 void sleep_a_tick() { poll(nullptr, 0, 1000 / ticks_per_second); }
 
-/// Its outlet and its inlet. Neither ever waits: what does not fit is lost.
+/// Its outlet and its inlet. Neither waits when the pipe is full or empty.
 std::pair<Descriptor, Descriptor> make_pipe() {
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC | O_NONBLOCK) != 0) fail_with_errno("starting a trial");

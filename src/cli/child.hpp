@@ -36,7 +36,8 @@ class Child {
 
   /// Waits until it ends.
   ChildResult wait(int patience_seconds) { return ask("", patience_seconds, {}); }
-  /// Waits until it answers or ends. A stop kills it, unless it answers within a second.
+  /// Waits until it answers or ends. A stop kills it as if it hung, though not in the first second:
+  /// most answers come by then, and a new child is slow to start.
   ChildResult ask(std::string_view input, int patience_seconds, const std::stop_token& stop);
   bool is_running();
 

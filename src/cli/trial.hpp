@@ -14,7 +14,6 @@
 //     edgelight --trial plan DEVICE PATH  all of that as the options --device and --path would have
 //                                         it; either may be empty
 //     edgelight --trial kernels INDEX     tries users' kernels, one after another
-//     (kernel_trial.hpp)
 
 namespace edgelight::cli {
 

@@ -184,7 +184,7 @@ class Canvas {
   Placement placement_;
 };
 
-void draw_kernel_problem(const App& app, ImVec2 from, ImVec2 to) {
+void draw_kernel_problem(App& app, ImVec2 from, ImVec2 to) {
   const std::vector<std::string>& lines = app.kernel.problem();
   if (lines.empty()) return;
   ImGui::SetNextWindowPos({from.x + em(1), to.y - em(3)}, ImGuiCond_Always, {0, 1});
@@ -197,6 +197,10 @@ void draw_kernel_problem(const App& app, ImVec2 from, ImVec2 to) {
   for (std::size_t at = 1; at < lines.size(); ++at) wrapped_text(lines[at], theme::text);
   wrapped_text(app.preset.kernel ? "The last good kernel runs until you save it again."
                                  : "Canny runs until you save it again.");
+  for (const std::string& name : app.kernel.other_names()) {
+    if (ImGui::Button(fmt::format("Run {} instead", name).c_str()))
+      app.messages.attempt([&] { app.kernel.open(fs::path(app.kernel.file()), name); });
+  }
   ImGui::End();
 }
 
@@ -221,8 +225,8 @@ void draw_notices(App& app, ImVec2 from, ImVec2 to) {
   }
   if (const user::Kernel* next = app.kernel.next();
       next != nullptr && app.session.engine().device()) {
-    plate("Compiling and trying " + next->source.name, {middle, from.y + em(3.5F)}, {0.5F, 0},
-          theme::text, max_width);
+    plate("Compiling " + next->source.name, {middle, from.y + em(3.5F)}, {0.5F, 0}, theme::text,
+          max_width);
   } else if (app.session.is_starting()) {
     plate(app.session.engine().device() ? "Compiling the kernels; they are kept for the next time"
                                         : "Starting OpenCL",

@@ -82,7 +82,9 @@ void draw_dots(int step) {
 }  // namespace
 
 Demo::Demo(App& app, int step)
-    : users_preset_(app.preset), users_path_(app.session.engine().wanted_path()) {
+    : users_preset_(app.preset),
+      users_kernel_file_(app.kernel.file()),
+      users_path_(app.session.engine().wanted_path()) {
   app.kernel.use(nullptr);
   app.deck.feed().mailbox().control([](Playback& playback) { playback.paused = false; });
   app.sight.viewport.fit();
@@ -96,6 +98,8 @@ void Demo::end(App& app) const {
   app.comparison.close();
   app.preset = users_preset_;
   app.kernel.adopt();
+  if (!users_kernel_file_.empty() && users_kernel_file_ != app.kernel.file())
+    app.messages.attempt([&] { app.kernel.open(users_kernel_file_); });
   app.session.choose_path(users_path_);
 }
 

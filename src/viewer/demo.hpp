@@ -38,6 +38,7 @@ class Demo {
   std::pair<std::string, std::string> title_and_caption(App& app) const;
 
   Preset users_preset_;
+  fs::path users_kernel_file_;  ///< The preset lacks it while it has no good version.
   Path users_path_;
   Preset preset_;  ///< That the steps start from.
   int step_ = 0;

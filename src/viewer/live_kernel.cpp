@@ -35,10 +35,11 @@ void LiveKernel::adopt() {
   const bool has_file = kernel && !kernel->source.files.empty();
   file_ = has_file ? kernel->source.files[0] : "";
   name_ = has_file ? kernel->signature.name : "";
+  names_ = has_file ? kernel->names : std::vector<std::string>();
   seen_ = has_file ? std::optional(kernel->source) : std::nullopt;
   set_next(kernel);
   session_.hold_back(has_file ? kernel : nullptr);
-  withdrawn_.reset();
+  aside_.reset();
   problem_.clear();
 }
 
@@ -53,7 +54,7 @@ void LiveKernel::use(std::shared_ptr<const user::Kernel> kernel) {
   file_.clear();
   problem_.clear();
   if (session_.holds_back(preset_)) set_aside();
-  withdrawn_.reset();
+  aside_.reset();
   set_next(std::move(kernel));
   if (next_) return;
   use_kernel(preset_, nullptr);
@@ -64,9 +65,10 @@ void LiveKernel::load(const user::KernelSource& source) try {
   seen_ = source;
   if (session_.holds_back(preset_)) set_aside();
   set_next(nullptr);
-  const std::vector<std::string> names = user::kernel_names_in(source);
+  names_.clear();
+  names_ = user::kernel_names_in(source);
   set_next(
-      first_that_binds(source, std::ranges::contains(names, name_) ? std::vector{name_} : names));
+      first_that_binds(source, std::ranges::contains(names_, name_) ? std::vector{name_} : names_));
   name_ = next_->signature.name;
 } catch (const Error& error) {
   report(error.what());
@@ -87,6 +89,12 @@ bool LiveKernel::watch() {
   return true;
 }
 
+std::vector<std::string> LiveKernel::other_names() const {
+  std::vector<std::string> names = names_;
+  std::erase(names, name_);
+  return names.size() < names_.size() && !file_.empty() ? names : std::vector<std::string>();
+}
+
 // Only the examples have no file.
 void LiveKernel::set_next(std::shared_ptr<const user::Kernel> kernel) {
   stop_.request_stop();
@@ -96,11 +104,11 @@ void LiveKernel::set_next(std::shared_ptr<const user::Kernel> kernel) {
 
 Preset LiveKernel::preset_with_next() const {
   Preset preset = preset_;
-  if (withdrawn_) {
-    use_kernel(preset, withdrawn_->kernel);
-    for (const Parameter& parameter : withdrawn_->parameters.type().parameters) {
+  if (aside_) {
+    use_kernel(preset, aside_->kernel);
+    for (const Parameter& parameter : aside_->parameters.type().parameters) {
       if (parameter.is_argument())
-        preset.parameters[parameter.name] = withdrawn_->parameters[parameter.name];
+        preset.parameters[parameter.name] = aside_->parameters[parameter.name];
     }
   }
   use_kernel(preset, next_);
@@ -138,7 +146,7 @@ void LiveKernel::advance() try {
   preset_ = preset_with_next();
   session_.hold_back(nullptr);
   next_.reset();
-  withdrawn_.reset();
+  aside_.reset();
   problem_.clear();
 } catch (const FilterFault& fault) {
   if (std::exchange(next_, nullptr) == preset_.kernel) set_aside();
@@ -153,7 +161,7 @@ void LiveKernel::finish_trial() try { trial_.join(); } catch (const FilterFault&
 }
 
 void LiveKernel::set_aside() {
-  withdrawn_ = preset_;
+  aside_ = preset_;
   use_kernel(preset_, nullptr);
 }
 

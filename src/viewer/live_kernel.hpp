@@ -38,6 +38,8 @@ class LiveKernel {
   bool needs_pause() const;
   /// Empty unless one is followed.
   const fs::path& file() const { return file_; }
+  /// The file's kernels, but for the one that was last chosen.
+  std::vector<std::string> other_names() const;
   /// Why the newest version does not run: a line, and then any of the compiler's.
   const std::vector<std::string>& problem() const { return problem_; }
 
@@ -46,6 +48,7 @@ class LiveKernel {
 
   void load(const user::KernelSource& source);
   void set_next(std::shared_ptr<const user::Kernel> kernel);
+  /// Puts Canny in the preset, and keeps the kernel's sliders for its next version.
   void set_aside();
   void start_trial();
   void finish_trial();
@@ -57,11 +60,12 @@ class LiveKernel {
   Trials& trials_;
   fs::path file_;
   std::string name_;
+  std::vector<std::string> names_;
   std::optional<user::KernelSource> seen_;
   Stopwatch since_look_;
   std::shared_ptr<const user::Kernel> next_;
   Stage stage_ = Stage::untried;
-  std::optional<Preset> withdrawn_;  ///< For its sliders.
+  std::optional<Preset> aside_;  ///< For its sliders.
   std::vector<std::string> problem_;
   Stopwatch since_trial_;
   bool is_tried_on_cpu_ = false;

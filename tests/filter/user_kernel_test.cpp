@@ -5,7 +5,6 @@
 #include "bench/scenes.hpp"
 #include "filter/user/build_log.hpp"
 #include "filter/user/launcher.hpp"
-#include "filter/user/subscripts.hpp"
 #include "support/gl_test.hpp"
 #include "support/scratch.hpp"
 #include "support/user_kernels.hpp"
@@ -171,19 +170,33 @@ class Subscripts : public testing::Test {
   Engine engine_{{.limits = gpu_limits()}};
 };
 
+// Written in all the ways that have to be limited, among declarations that must stay as they are.
+constexpr const char* far_addresses = R"(
+  #define N 2
+  #define AT(p, i) (p)[i]
+  #define DECLARE(n) int n##1[N], n##2[N]; n##1[0 * i] = 0
+  #define LAST in[far]
+  typedef global const uchar* Bytes;
+  static Bytes byte(Bytes all, long i) { return &all[i]; }
+  kernel void k(global const uchar4* in, global uchar4* out) {
+    const long i = get_global_id(0), far = 1L << 40, n = get_global_size(0);
+    int a[N] = {1, 1}, b[N][N]; local int shared[N]; DECLARE(c);
+    struct { int in[N]; } s, *t = &s;
+    int4 vector = 1;
+    b[i % 2][i % 2] = s.in[i % 2] = t->in[i % 2] = AT(shared, i % 2) = a[i % 2] * vector[i % 4];
+    Bytes bytes[] = {byte((Bytes)in, far), &((Bytes)in)[far]};
+    bool are_limited = &in[far] - in == n && out - &AT(out, -far) == n && &LAST - in == n &&
+                       bytes[0] - (Bytes)in == 4 * n && bytes[1] == bytes[0];
+  #if N == 3
+  #else
+    are_limited &= &(in + 1 /* one */)[far] - in == n + 1;
+  #endif
+    out[i] = (uchar)(are_limited + b[i % 2][i % 2]);
+  })";
+
 TEST_F(Subscripts, ThatAreFarOutReadBlackAndWriteNothing) {
-  const std::string helpers =
-      "#define AT(p, i) p[i]\n"
-      "static global const uchar* byte(__global const uchar* restrict all, long i) { return "
-      "&all[i]; }\n";
   // First without touching memory, since a GPU may not recover from a crash.
-  ASSERT_TRUE(is(
-      output(helpers + with_body("int one[] = {1}; local int shared[1]; AT(shared, 0) = AT(one, 0);"
-                                 "out[i] = (uchar4)(&in[1L << 40] - in == 333 * 211, "
-                                 "out - &AT(out, -1L << 40) == 333 * 211,"
-                                 "byte((global const uchar*)in, 1L << 40) - (global "
-                                 "const uchar*)in == 4 * 333 * 211, 0);")),
-      cv::Mat(211, 333, CV_8UC3, cv::Scalar::all(1))));
+  ASSERT_TRUE(is(output(far_addresses), cv::Mat(211, 333, CV_8UC3, cv::Scalar::all(2))));
   EXPECT_TRUE(is(
       output(with_body(
           "out[i] = in[i] | in[(i + 1) * 100000] | in[-1 - i * 100000]; out[(i + 1) << 20] = 9;")),
@@ -195,16 +208,21 @@ TEST_F(Subscripts, ThatAreRightKeepTheirMeaning) {
   cv::flip(rgb_of(frame), turned, -1);
   const std::string backwards =
       "global const uchar* last = (global const uchar*)&in[get_global_size(0) - 1];"
-      "struct { int in[2]; } s = {{0, 1}}; int two[2] = {2, 3};"
-      "out[i] = (uchar4)(last[-4 * i], last[s.in[1] - 4 * i], last[FIRST(two) - 4 * i], 0);";
-  const std::string macro = "#define FIRST(array) array[0]\n";
-  EXPECT_THAT(
-      user::with_limited_subscripts(macro + with_body(backwards)),
-      testing::AllOf(HasSubstr("last[edgelight_"), HasSubstr("s.in[1]"), HasSubstr("int in[2]")));
-  EXPECT_TRUE(is(output(macro + with_body(backwards)), turned));
+      "out[i].x = (last++)[-4 * i]; out[i].y = last[-4 * i]; out[i].z = last[1 - 4 * i];";
+  EXPECT_TRUE(is(output(with_body(backwards)), turned));
   // This one does not compile with its subscripts limited.
+  EXPECT_TRUE(is(output(with_body("float* rows[1 + 1];" + backwards)), turned));
+}
+
+TEST_P(UserKernels, ThatMiscountReadBlackAndWriteNothing) {
+  if (!is_cpu(find_devices("").front())) GTEST_SKIP() << "Subscripts has this for a GPU";
+  const Frame frame = photo();
   EXPECT_TRUE(
-      is(output(macro + "constant int zero = 0, last[1] = {0};" + with_body(backwards)), turned));
+      is(output(buffers,
+                "int i = y * width + x; out[4 * i + 333 * 211] = 9;"
+                "out[i] = in[i] | in[1000 * i + 333 * 211] | in[0U - 1 - i] | in[-1 - 999 * i];",
+                frame),
+         rgb_of(frame)));
 }
 
 TEST(BuildLog, NvidiasPlacesInTheWholeProgramBecomeTheUsersOwn) {

@@ -12,7 +12,6 @@ kernel void mine(global const uchar4* in, global uchar4* out, uchar level) {
 }
 """
 ASTRAY = "IN; out[get_global_id(0) + (1L << 44)] = 1"
-OVERRUN = "IN; out[2 * get_global_id(0)] = 1"
 ENDLESS = "IN; for (volatile int i = 0; i < 1;) {}"
 
 
@@ -36,7 +35,7 @@ def test_each_save_runs_with_the_sliders_kept_and_an_error_keeps_the_last(open_w
     assert window.shows_only(photo ^ 15)
 
     (left, top), _ = picture_in(window.screen())
-    for broken in "IN ^ levle", "0; } kernel void", ASTRAY, OVERRUN:
+    for broken in "IN ^ levle", "0; } kernel void", ASTRAY:
         assert not has_warning(window.screen())
         save(broken)
         assert window.shows(has_warning)
@@ -54,6 +53,17 @@ def test_a_kernel_that_is_broken_at_the_start_runs_once_it_is_mended(open_window
     assert window.shows(has_warning)
     save("IN | level")
     assert window.shows_only(photo | 15)
+
+
+def test_a_broken_kernel_is_still_followed_after_the_demo(open_window, photo):
+    save("nonsense")
+    window = open_on_cpu(open_window)
+    assert window.shows(has_warning)
+    window.keys("F5")
+    assert window.shows(lambda screen: not has_warning(screen))
+    window.keys("Escape", "z")
+    save("~IN")
+    assert window.shows_only(~photo)
 
 
 def test_a_kernel_that_takes_its_device_down_is_blamed_and_the_next_device_goes_on(

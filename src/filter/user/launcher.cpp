@@ -32,13 +32,15 @@ std::string with_prelude(const Kernel& kernel, const std::string& text) {
                      text);
 }
 
-// A CPU would pay for the limits with its vectors, and there a crash harms only one process. The
-// user's own text follows, so that it is the one that a log quotes.
+// A CPU would pay for the limits with its vectors, and has wider margins instead. The user's own
+// text is the fallback, so it is also the one that a log quotes.
 cl::Program program_of(const Kernel& kernel, Kernels& kernels) {
-  const std::string own = with_prelude(kernel, kernel.source.text);
+  const std::string& text = kernel.source.text;
+  const bool limits =
+      !is_on_cpu(kernels) && std::ranges::contains(kernel.bindings, Form::rows, &Binding::form);
   return kernels.foreign_program(
-      is_on_cpu(kernels) ? own : with_prelude(kernel, with_limited_subscripts(kernel.source.text)),
-      own);
+      with_prelude(kernel, limits ? with_limited_subscripts(text) : text),
+      with_prelude(kernel, text));
 }
 
 }  // namespace

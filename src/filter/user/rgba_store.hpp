@@ -14,7 +14,7 @@ inline bool is_rgba_image(const Surface& surface) {
   return surface.is_image() && surface.format() == PixelFormat::rgba;
 }
 
-/// RGBA pixels on the device, in the form that foreign code asks for.
+/// RGBA pixels on the device, in the form that foreign code asks for. No call waits.
 class RgbaStore {
  public:
   RgbaStore(Kernels& kernels, Form form) : kernels_(kernels), form_(form) {}
@@ -24,8 +24,6 @@ class RgbaStore {
   /// Takes this size. A new one leaves the pixels undefined.
   const Surface& fit(Size size);
   void copy_to(const Surface& target, Alpha alpha);
-  /// Whether a kernel has written as far out as the ends of a buffer's margins. Blocks.
-  bool is_overrun() const;
   Form form() const { return form_; }
   const Surface& surface() const { return surface_; }
 

@@ -15,6 +15,11 @@ using Code = std::span<const Token>;
 
 constexpr std::size_t max_kernels = 256;
 
+/// OpenCL's keywords may start with two underscores.
+std::string_view plain(const Token& token) {
+  return token.text.substr(token.text.starts_with("__") ? 2 : 0);
+}
+
 /// From the bracket that starts `code` to the one that closes it, or to the end.
 Code bracketed(Code code) {
   const std::string_view closer = code[0].text == "(" ? ")" : "}";

@@ -2,9 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <functional>
-#include <set>
 #include <span>
 
 #include "filter/user/tokens.hpp"
@@ -15,61 +12,86 @@ namespace {
 /// What goes in, by the place in the source that it goes before.
 using Insertions = std::map<const char*, std::string>;
 
-/// The last word of each declaration that has `global` in it.
-std::set<std::string_view> global_pointers_in(std::span<const Token> code) {
-  std::set<std::string_view> names;
-  bool is_global = false;
-  for (std::size_t at = 1; at < code.size(); ++at) {
-    is_global |= plain(code[at - 1]) == "global";
-    if (code[at].is_word() || code[at].text == "*") continue;
-    if (std::exchange(is_global, false)) names.insert(code[at - 1].text);
-  }
-  return names;
+constexpr std::size_t max_operand_tokens = 64;
+
+bool is_name(const Token& token) {
+  return token.is_word() && !is_one_of(token.text, {"return", "else", "do"});
 }
 
-/// Whether a name that follows `before` is a variable in an expression, rather than a member or one
-/// that is being declared.
-bool starts_operand(std::span<const Token> before) {
-  if (before.empty()) return true;
-  const Token& last = before.back();
-  if (last.is_word()) return is_one_of(last.text, {"return", "else", "do"});
-  return last.text != "." &&
-         !(last.text == ">" && before.size() > 1 && before[before.size() - 2].text == "-");
+/// On one line, and without comments.
+std::string text_of(std::span<const Token> tokens) {
+  std::string text;
+  for (const char* end = tokens.front().text.data(); const Token& token : tokens) {
+    text.append(token.text.data() == end ? "" : " ").append(token.text);
+    end = token.text.data() + token.text.size();
+  }
+  return text;
 }
 
-void limit_subscripts(std::span<const Token> code,
-                      const std::function<bool(std::string_view)>& may_be_global,
-                      Insertions& insertions) {
-  std::vector<std::size_t> open;
-  for (std::size_t at = 1; at < code.size(); ++at) {
-    if (code[at].text == "[") open.push_back(at);
-    if (code[at].text != "]" || open.empty()) continue;
-    const std::size_t first = open.back();
-    open.pop_back();
-    const Token& name = code[first - 1];
-    if (at == first + 1 || !name.is_word() || !may_be_global(name.text) ||
-        !starts_operand(code.first(first - 1)))
-      continue;
-    // The `|` keeps a float from passing as a subscript.
-    insertions[code[first].text.data() + 1] =
-        fmt::format("edgelight_subscript({0}, sizeof *{0}, 0 | (", name.text);
-    insertions[code[at].text.data()] = "))";
+/// Goes through one stretch of code, and notes what its subscripts need.
+class Limiter {
+ public:
+  Limiter(std::span<const Token> code, Insertions& insertions)
+      : code_(code), insertions_(insertions) {}
+
+  void run() {
+    for (std::size_t at = 0; at < code_.size(); ++at) {
+      if (is_one_of(code_[at].text, {"(", "[", "{"})) open_.push_back({at, operand_before(at)});
+      if (!is_one_of(code_[at].text, {")", "]", "}"}) || open_.empty()) continue;
+      last_closed_ = open_.back().at;
+      const std::span<const Token> operand = open_.back().operand;
+      open_.pop_back();
+      const bool is_number = at == last_closed_ + 2 && text_before(at)[0] <= '9';
+      if (code_[at].text != "]" || operand.empty() || at == last_closed_ + 1 || is_number) continue;
+      // The `|` keeps a float from passing as a subscript.
+      insertions_[code_[last_closed_].text.data() + 1] =
+          fmt::format("edgelight_subscript(EDGELIGHT_TYPE_OF({}), 0 | (", text_of(operand));
+      insertions_[code_[at].text.data()] = "))";
+    }
   }
-}
+
+ private:
+  struct Bracket {
+    std::size_t at;
+    std::span<const Token> operand;  ///< Empty unless it starts a subscript.
+  };
+
+  std::string_view text_before(std::size_t at, std::size_t distance = 1) const {
+    return at < distance ? ";" : code_[at - distance].text;
+  }
+
+  /// `p`, `(p + n)` or `row(y)`.
+  std::span<const Token> operand_before(std::size_t at) const {
+    if (code_[at].text != "[") return {};
+    std::size_t first = text_before(at) == ")" ? last_closed_ : at;
+    if (first > 0 && is_name(code_[first - 1])) --first;
+    if (at - first > max_operand_tokens || !starts_expression(first)) return {};
+    return code_.subspan(first, at - first);
+  }
+
+  /// Rather than a member's name, the end of a pasted one, or one that is being declared.
+  bool starts_expression(std::size_t at) const {
+    const std::string_view last = text_before(at);
+    if (last == ",") {
+      return !open_.empty() &&
+             (code_[open_.back().at].text != "{" || text_before(open_.back().at) == "=");
+    }
+    return (at == 0 || !is_name(code_[at - 1])) && !is_one_of(last, {".", "#"}) &&
+           !(last == ">" && text_before(at, 2) == "-");
+  }
+
+  std::span<const Token> code_;
+  Insertions& insertions_;
+  std::vector<Bracket> open_;
+  std::size_t last_closed_ = 0;  ///< Where that bracket was opened.
+};
 
 }  // namespace
 
 std::string with_limited_subscripts(const std::string& source) {
-  const Tokens tokens = tokens_of(source);
-  const std::set<std::string_view> names = global_pointers_in(tokens.code);
-  if (names.empty()) return source;
   Insertions insertions;
-  limit_subscripts(
-      tokens.code, [&](std::string_view name) { return names.contains(name); }, insertions);
-  // A macro's arguments have names of their own.
-  for (const auto& [name, body] : tokens.macros)
-    limit_subscripts(body, [](std::string_view) { return true; }, insertions);
-
+  for (const std::vector<Token>& code : tokens_of(source).as_written)
+    Limiter(code, insertions).run();
   std::string limited;
   const char* rest = source.data();
   for (const auto& [place, text] : insertions)

@@ -27,9 +27,11 @@ class Reader {
       const std::vector<Token> line = next_line();
       if (line.size() > 1 && line[0].text == "#") {
         obey(line[1].text, std::span(line).subspan(2));
-      } else if (is_taken()) {
-        for (const Token& token : line) add(token.text, token);
+        continue;
       }
+      tokens_.as_written[0].append_range(line);
+      if (!is_taken()) continue;
+      for (const Token& token : line) add(token.text, token);
     }
     return std::move(tokens_);
   }
@@ -123,14 +125,19 @@ class Reader {
       file_ = rest[1].text.substr(1, rest[1].text.size() - 2);
     } else if (directive == "undef" && is_taken()) {
       macros_.erase(name);
-    } else if (directive == "define" && !rest.empty() && is_taken()) {
+    } else if (directive == "define" && !rest.empty()) {
       define(name, rest.subspan(1));
     }
   }
 
   void define(std::string_view name, std::span<const Token> body) {
+    const bool has_arguments =
+        !body.empty() && body[0].text == "(" && body[0].text.data() == name.data() + name.size();
+    tokens_.as_written.emplace_back(
+        has_arguments ? std::ranges::find(body, ")", &Token::text) : body.begin(), body.end());
+    if (!is_taken()) return;
     std::vector<std::string_view>& words = macros_[name] = {};
-    if (!body.empty() && body[0].text == "(" && body[0].text.data() == name.data() + name.size()) {
+    if (has_arguments) {
       words.push_back(name);
       tokens_.macros[name].append_range(body);
     } else {

@@ -19,11 +19,6 @@ struct Token {
   std::string place() const;
 };
 
-/// OpenCL's keywords may start with two underscores.
-inline std::string_view plain(const Token& token) {
-  return token.text.substr(token.text.starts_with("__") ? 2 : 0);
-}
-
 inline bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
   return std::ranges::contains(words, word);
 }
@@ -36,6 +31,8 @@ struct Tokens {
   std::map<std::string_view, std::vector<Token>>
       macros;                ///< The bodies of those that take arguments.
   std::vector<Token> notes;  ///< What follows //! on a line, each as one token.
+  /// With nothing replaced or left out but directives: first all the code, then each macro's body.
+  std::vector<std::vector<Token>> as_written = std::vector<std::vector<Token>>(1);
 };
 
 /// Any text has tokens. Throws Error only if its macros have no end.
