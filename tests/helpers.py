@@ -12,6 +12,7 @@ ROOT = Path(__file__).resolve().parent.parent
 SAMPLE = ROOT / "assets/sample.png"
 POCL = Path("/etc/OpenCL/vendors/pocl.icd")
 PROGRAM = Path(os.environ.get("EDGELIGHT", ROOT / "build/edgelight")).resolve()
+FAULTY = PROGRAM.parent / "libfaulty_driver.so"
 HEADLESS = {"DISPLAY": "", "WAYLAND_DISPLAY": ""}
 
 

@@ -61,8 +61,7 @@ void run_on_noise(const KernelJob& job, Kernels& kernels) {
   user::Launcher launcher(kernel, kernels);
   print("{}\n", compiled);
 
-  Image noise(PixelFormat::rgba, job.size);
-  for (std::uint32_t i = 0; std::uint8_t& byte : noise.bytes()) byte = scrambled(++i);
+  Image noise = noise_picture(PixelFormat::rgba, job.size);
   std::vector<user::RgbaStore> stores;
   launcher.enqueue(job.size, {}, job.parameters, [&](const user::Binding& binding) {
     const Surface& surface = stores.emplace_back(kernels, binding.form).fit(job.size);

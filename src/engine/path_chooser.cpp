@@ -10,11 +10,7 @@ namespace edgelight {
 namespace {
 
 // Odd in size, larger than a GPU's tiles, and with no symmetry that a scrambling driver could keep.
-Frame test_pattern(PixelFormat format) {
-  Image pattern(format, {131, 67});
-  for (std::uint32_t i = 0; std::uint8_t& byte : pattern.bytes()) byte = scrambled(++i);
-  return frame_of(std::move(pattern));
-}
+Frame test_pattern(PixelFormat format) { return frame_of(noise_picture(format, {131, 67})); }
 
 // The pattern also goes to a plain buffer: a driver could scramble both ways and undo itself.
 void round_trip(Backend& backend, PixelFormat format) {

@@ -14,6 +14,10 @@ namespace {
 // Odd, and more than one of the kernels' blocks each way, on a CPU too.
 constexpr Size test_size{549, 75};
 
+constexpr std::uint8_t scrambled(std::uint32_t number) {
+  return number * number * 0x9e3779b1U >> 24;
+}
+
 Surface make_surface(const Queue& queue, PixelFormat format, bool is_image, Size size) {
   return is_image ? Surface::image(queue, format, size) : Surface(queue, format, size);
 }
@@ -45,6 +49,12 @@ Image as_gray(const Image& rgba, const GrayWeights& weights) {
 }
 
 }  // namespace
+
+Image noise_picture(PixelFormat format, Size size) {
+  Image noise(format, size);
+  for (std::uint32_t i = 0; std::uint8_t& byte : noise.bytes()) byte = scrambled(++i);
+  return noise;
+}
 
 Frame test_picture(FrameFormat format) {
   format.size = test_size;

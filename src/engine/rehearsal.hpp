@@ -4,10 +4,8 @@
 
 namespace edgelight {
 
-/// Noise that is the same on every machine.
-constexpr std::uint8_t scrambled(std::uint32_t number) {
-  return number * number * 0x9e3779b1U >> 24;
-}
+/// The same on every machine.
+Image noise_picture(PixelFormat format, Size size);
 
 /// A small job that launches the same kernels as a real one, on a test picture, and has nothing to
 /// do with OpenGL. Building alone would not do: PoCL compiles a kernel again at its first launch,

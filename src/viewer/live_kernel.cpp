@@ -123,14 +123,14 @@ void LiveKernel::start_trial() {
       [&trials = trials_, job, stop = stop_.get_token()] { trials.try_kernel(job, stop); });
   stage_ = Stage::on_trial;
   since_trial_ = {};
-  is_tried_on_cpu_ = is_cpu(job.device);
 }
 
 // While the engine builds, a new frame could only be shown without its result. And on a CPU the
 // video would take its cores from the compiler.
 bool LiveKernel::needs_pause() const {
-  return next_ && (stage_ == Stage::trusted ||
-                   (stage_ == Stage::on_trial && is_tried_on_cpu_ && since_trial_.seconds() < 1));
+  if (!next_ || stage_ == Stage::untried) return false;
+  const std::optional<cl::Device> device = session_.engine().device();
+  return stage_ == Stage::trusted || (device && is_cpu(*device) && since_trial_.seconds() < 1);
 }
 
 bool LiveKernel::can_advance() const {

@@ -68,7 +68,6 @@ class LiveKernel {
   std::optional<Preset> aside_;  ///< For its sliders.
   std::vector<std::string> problem_;
   Stopwatch since_trial_;
-  bool is_tried_on_cpu_ = false;
   std::stop_source stop_;
   Background trial_;
 };

@@ -8,9 +8,8 @@ import cv2
 import numpy as np
 import pytest
 
-from helpers import HEADLESS, POCL, PROGRAM, canny, edgelight, read, refusal, same
+from helpers import FAULTY, HEADLESS, POCL, canny, edgelight, read, refusal, same
 
-FAULTY = PROGRAM.parent / "libfaulty_driver.so"
 pytestmark = pytest.mark.skipif(not POCL.exists(), reason="the faulty driver is built on PoCL")
 
 

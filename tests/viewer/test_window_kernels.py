@@ -3,7 +3,7 @@ import os
 from pathlib import Path
 
 import pytest
-from helpers import POCL, PROGRAM, canny, cpu_device, eventually, exported, read, same, shell
+from helpers import FAULTY, POCL, canny, cpu_device, eventually, exported, read, same, shell
 from window import at_own_size, has_warning, menu_bar_is_lit, picture_in
 
 KERNEL = """//! level 0 255 0
@@ -72,7 +72,7 @@ def test_a_kernel_that_takes_its_device_down_is_blamed_and_the_next_device_goes_
     if not POCL.exists():
         pytest.skip("the faulty driver is built on PoCL")
     Path("mine.cl").write_text((KERNEL % "0").replace("mine", "fatal"))
-    monkeypatch.setenv("OPENCL_LAYERS", str(PROGRAM.with_name("libfaulty_driver.so")))
+    monkeypatch.setenv("OPENCL_LAYERS", str(FAULTY))
     monkeypatch.setenv("EDGELIGHT_FAULT", "lose")
     monkeypatch.setenv("OCL_ICD_VENDORS", str(POCL))
     monkeypatch.setenv("POCL_DEVICES", "pthread pthread")

@@ -39,8 +39,7 @@ cl::Program program_of(const Kernel& kernel, Kernels& kernels) {
   const bool limits =
       !is_on_cpu(kernels) && std::ranges::contains(kernel.bindings, Form::rows, &Binding::form);
   return kernels.foreign_program(
-      with_prelude(kernel, limits ? with_limited_subscripts(text) : text),
-      with_prelude(kernel, text));
+      with_prelude(kernel, limits ? with_limited_subscripts(text) : text), program_text(kernel));
 }
 
 }  // namespace
